@@ -7,20 +7,15 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+include mk/hardening.mk
 include mk/libraries.mk
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef -Wwrite-strings
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DREPOGUARD_VERSION='"$(VERSION)"' \
 	-Isrc $(LIBRARY_CFLAGS) $(WARNINGS)
-PLAIN_HARDENING := -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
-ifdef SANITIZE
-HARDENING := -fsanitize=address,undefined -fno-sanitize-recover=all -DREPOGUARD_SANITIZED
-else
-HARDENING := $(PLAIN_HARDENING)
-endif
 COMPILE = $(CC) $(SOURCE_FLAGS) $(HARDENING) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(HARDENING) $(CFLAGS) $(LDFLAGS)
+LINK = $(CC) $(HARDENING) $(LINK_HARDENING) $(POSITION_INDEPENDENT) $(CFLAGS) $(LDFLAGS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 SIGNATURES := $(sort $(wildcard signatures/*.ini signatures/*/*.ini))

@@ -15,6 +15,7 @@ probe: $(BUILD)/repoguard-probe
 
 $(BUILD)/repoguard-probe: HARDENING := $(PLAIN_HARDENING)
 $(BUILD)/repoguard-probe: LIBRARY_CFLAGS :=
+$(BUILD)/repoguard-probe: POSITION_INDEPENDENT :=
 $(BUILD)/repoguard-probe: $(PROBE_OBJECTS) $(BUILD)/inputs
 	@$(LINK) -static -s -o $@ $(PROBE_OBJECTS)
 
