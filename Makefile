@@ -63,6 +63,7 @@ $(BUILD)/received.zip: $(BUILD)/tests/tools/zip_fixture tests/fixtures/demo/rece
 clean:
 	rm -rf $(BUILD)
 
+include mk/bench.mk
 include mk/check.mk
 include mk/fuzz.mk
 include mk/generate.mk
