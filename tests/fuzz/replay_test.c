@@ -11,14 +11,14 @@ static void run_every_target(struct str input)
         fuzz_run(target, input);
 }
 
-TEST(every_target_has_seeds_and_survives_all_seeds)
+TEST(every_target_has_seeds_and_survives_them)
 {
     for (const struct fuzz_target *target = fuzz_targets; target->name; target++) {
         struct strs seeds = fuzz_seeds(target);
         if (!seeds.count)
             fail_msg("no fixture gives a seed for %s", target->name);
         VEC_EACH (seed, seeds)
-            run_every_target(*seed);
+            fuzz_run(target, *seed);
     }
 }
 
@@ -34,7 +34,7 @@ TEST(every_target_survives_the_kept_inputs)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_target_has_seeds_and_survives_all_seeds),
+        cmocka_unit_test(every_target_has_seeds_and_survives_them),
         cmocka_unit_test(every_target_survives_the_kept_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,14 +47,16 @@ static void add_files(struct strs *seeds, const struct fuzz_target *target, stru
     }
 }
 
-static struct str zip_of(struct arena *arena, struct fixture fixture)
+static void add_archives(struct strs *seeds, struct arena *arena, struct str extensions,
+                         struct fixture fixture)
 {
     struct packed *files = arena_alloc(arena, fixture.files.count + 1, sizeof *files),
                   *next = files;
     VEC_EACH (file, fixture.files)
         if (file->kind == NODE_FILE && file->content.len <= SEED_BYTES)
             *next++ = (struct packed){str_cstring(arena, file->path), .content = file->content};
-    return archive_of(".zip", files);
+    for (struct str extension; str_next_word(&extension, &extensions);)
+        add_seed(seeds, archive_of(str_cstring(arena, extension), files));
 }
 
 static struct str report_of(struct arena *arena, struct fixture fixture)
@@ -69,8 +71,8 @@ static void add_fixture(struct strs *seeds, const struct fuzz_target *target, st
 {
     struct arena arena = {0};
     struct fixture fixture = fixture_load(&arena, path);
-    if (target->seeds == SEED_ZIP)
-        add_seed(seeds, zip_of(&arena, fixture));
+    if (target->seeds == SEED_ARCHIVES)
+        add_archives(seeds, &arena, str_from(target->seed_names), fixture);
     else if (target->seeds == SEED_REPORT)
         add_seed(seeds, report_of(&arena, fixture));
     else if (target->seeds == SEED_FIXTURE)

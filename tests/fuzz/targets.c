@@ -2,11 +2,14 @@
 
 #include "base/limits.h"
 #include "parse/dockerfile.h"
+#include "parse/encoding.h"
 #include "parse/expression.h"
 #include "parse/git_config.h"
 #include "parse/hcl.h"
+#include "parse/hidden_message.h"
 #include "parse/jsonc.h"
 #include "parse/make.h"
+#include "parse/markdown.h"
 #include "parse/shell.h"
 #include "parse/toml.h"
 #include "parse/yaml.h"
@@ -14,8 +17,12 @@
 #include "probe/active/http.h"
 #include "report/json.h"
 #include "report/json_reader.h"
+#include "risk/examined.h"
 #include "support/examine_text.h"
+#include "surfaces/readers.h"
+#include "tree/archive.h"
 #include "tree/archive/zip_index.h"
+#include "tree/git/listing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +79,33 @@ static void run_hcl(struct arena *arena, struct str input)
     check_parsed(arena, hcl_parse(arena, input));
 }
 
+static void read_markdown(struct arena *arena, struct str input)
+{
+    struct markdown markdown = {.rest = input};
+    struct markdown_piece piece;
+    for (size_t count = 1; markdown_next(&piece, &markdown); count++) {
+        require(count <= input.len, "each piece uses up some text");
+        str_concat(arena, piece.heading, piece.lead_in);
+        for (struct str plain, code, rest = piece.text; markdown_next_span(&plain, &code, &rest);)
+            str_concat(arena, plain, code);
+        for (struct str target, rest = piece.text; markdown_next_link(&target, &rest);)
+            str_copy(arena, target);
+    }
+}
+
+static void run_small_formats(struct arena *arena, struct str input)
+{
+    struct str formats = S("dotenv properties npmrc ini hgrc lines front-matter xml yarnrc");
+    for (struct str format; str_next_word(&format, &formats);)
+        check_parsed(arena, reader_of_format(format)(arena, input));
+    read_markdown(arena, input);
+    hidden_message_find(arena, input);
+    struct str converted;
+    check_problem(encoding_to_utf8(&converted, arena, input));
+    struct listing listing = {0};
+    check_problem(listing_parse(&listing, arena, input));
+}
+
 static void run_shell(struct arena *arena, struct str input)
 {
     struct shell_script script = {.text = input};
@@ -121,6 +155,62 @@ static void run_expression(struct arena *arena, struct str input)
         expression_number(piece);
     for (struct str rest = input; expression_next_mention(&piece, &rest);)
         str_copy(arena, piece);
+}
+
+static struct tree *tree_of_one_file(struct arena *arena, struct str name, struct str content)
+{
+    struct memory_files files = {0};
+    VEC_PUSH(arena, &files, (struct memory_file){name, content, NODE_FILE, true});
+    struct tree *tree = tree_new(arena);
+    memory_list(tree, files);
+    return tree;
+}
+
+/* Reads the input as a script that a handoff has reached. */
+static void read_as(struct arena *arena, struct str input, enum language language)
+{
+    struct scan scan = {.arena = arena,
+                        .tree = tree_of_one_file(arena, S("script"), input),
+                        .signatures = shared_signatures()};
+    struct entry root = tree_root(scan.tree);
+    struct launch launch = {.language = language,
+                            .file = {.node = tree_next(root.node), .path = S("script")},
+                            .folder = root,
+                            .project = root};
+    struct examiner examiner = {.scan = &scan};
+    const struct reading *reading = &examine_launch(&examiner, &launch, S("script"))->reading;
+    VEC_EACH (lead, reading->leads)
+        str_concat(arena, lead->text, lead->launch.code);
+    VEC_EACH (gap, reading->gaps)
+        check_problem(gap->problem);
+    tree_close(scan.tree);
+}
+
+static void run_code(struct arena *arena, struct str input)
+{
+    read_as(arena, input, LANGUAGE_JAVASCRIPT);
+    read_as(arena, input, LANGUAGE_PYTHON);
+}
+
+static void run_script(struct arena *arena, struct str input)
+{
+    static const enum language languages[] = {LANGUAGE_SHELL, LANGUAGE_POWERSHELL, LANGUAGE_BATCH,
+                                              LANGUAGE_MAKE, LANGUAGE_JUST};
+    for (size_t i = 0; i < COUNT_OF(languages); i++)
+        read_as(arena, input, languages[i]);
+}
+
+static void run_archive(struct arena *arena, struct str input)
+{
+    struct tree *tree = tree_of_one_file(arena, S("inner.tar"), input);
+    archive_list_nested(tree);
+    struct str content;
+    for (const struct node *node = tree_root(tree).node; (node = tree_next(node));)
+        if (node->kind == NODE_FILE)
+            check_problem(tree_read(&content, tree, arena, node, EXPANSION_BUDGET));
+        else if (node->kind == NODE_LINK)
+            tree_follow(tree, node);
+    tree_close(tree);
 }
 
 static void copy_zip_names(const struct zip_entry *entry, void *arena)
@@ -188,11 +278,16 @@ const struct fuzz_target fuzz_targets[] = {
     {"toml", run_toml, SEED_FILES, "*.toml"},
     {"yaml", run_yaml, SEED_FILES, "*.yml *.yaml"},
     {"shell", run_shell, SEED_FILES, "*.sh .envrc"},
-    {"make", run_make, SEED_FILES, "*akefile *.mk *ustfile"},
+    {"make", run_make, SEED_FILES, "*akefile *.mk *ustfile *.just"},
     {"dockerfile", run_dockerfile, SEED_FILES, "*Dockerfile* Containerfile"},
     {"hcl", run_hcl, SEED_FILES, "*.tf *.hcl"},
     {"expression", run_expression, SEED_EMBEDDED, "*.yml *.yaml"},
-    {"zip", run_zip, SEED_ZIP, NULL},
+    {"small-formats", run_small_formats, SEED_FILES,
+     "*.md *.xml *.*proj *.cfg *.properties *.txt .env* .npmrc .yarnrc hgrc"},
+    {"code", run_code, SEED_FILES, "*.js *.?js *.ts *.py *.pth"},
+    {"script", run_script, SEED_FILES, "*.sh .envrc *.ps1 *.bat *.cmd *akefile *.mk *ustfile"},
+    {"zip", run_zip, SEED_ARCHIVES, ".zip"},
+    {"archive", run_archive, SEED_ARCHIVES, ".zip .tar .tar.gz"},
     {"report", run_report, SEED_REPORT, NULL},
     {"canary", run_canary, SEED_REQUESTS, NULL},
     {"scan", run_scan, SEED_FIXTURE, NULL},

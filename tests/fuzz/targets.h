@@ -7,7 +7,7 @@
 enum seed_kind {
     SEED_FILES,    /* the files in fixtures whose names match */
     SEED_EMBEDDED, /* the expressions in such files */
-    SEED_ZIP,      /* each fixture's tree, packed */
+    SEED_ARCHIVES, /* each fixture's tree, packed as each of these extensions says */
     SEED_REPORT,   /* the report on each fixture */
     SEED_REQUESTS, /* what the probe sends to its canary */
     SEED_FIXTURE,  /* each fixture's text */

@@ -4,7 +4,7 @@
 #include "support/expectation.h"
 #include "support/testing.h"
 
-static struct signatures *shared_signatures(void)
+struct signatures *shared_signatures(void)
 {
     static struct signatures *signatures;
     if (!signatures)

@@ -3,7 +3,11 @@
 #define REPOGUARD_TESTS_EXAMINE_TEXT_H
 
 #include "model/report.h"
+#include "signatures/signatures.h"
 #include "support/fixture.h"
+
+/* The built-in signatures, loaded once for the process. */
+struct signatures *shared_signatures(void);
 
 /* With the built-in signatures and the settings of its header, in this process. */
 struct report examine_fixture(struct arena *arena, struct fixture fixture);
