@@ -5,6 +5,8 @@
 #include "tree/archive.h"
 #include "tree/target.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static const char *const kinds[] = {".zip",    ".tar",     ".tar.gz", ".tar.bz2",
@@ -103,6 +105,85 @@ TEST(a_global_header_that_renames_is_a_gap)
     assert_archive(with_global_header(S("13 comment=b\n")), "a=1");
     assert_archive(renaming, "a=1 gap::unsupported");
     assert_archive(holding(".gz", "x", renaming), "a=1 gap::unsupported");
+}
+
+/* A POSIX header, and the content as it is, whatever the header's size says. */
+static struct str member(const char *name, char type, size_t size, struct str content)
+{
+    size_t length = (content.len + 1023) / 512 * 512;
+    char *bytes = arena_alloc(test_arena(), length, 1);
+    snprintf(bytes, 100, "%s", name);
+    snprintf(bytes + 124, 12, "%011o", (unsigned)size);
+    memset(bytes + 148, ' ', 8);
+    bytes[156] = type;
+    bytes[157] = char_in(type, "12") ? 'a' : '\0';
+    memcpy(bytes + 257, "ustar\00000", 8);
+    unsigned sum = 0;
+    for (size_t i = 0; i < 512; i++)
+        sum += (unsigned char)bytes[i];
+    snprintf(bytes + 148, 8, "%06o", sum);
+    memcpy(bytes + 512, content.ptr, content.len);
+    return (struct str){bytes, length};
+}
+
+static struct str extension(char type, const char *text)
+{
+    return member("x", type, strlen(text), str_from(text));
+}
+
+/* Some extractor takes each of these for a file named `wanted` that holds "1". */
+TEST(what_any_extractor_finds_in_a_tar_is_listed_or_a_gap)
+{
+    struct str wanted = member("wanted", '0', 1, S("1")), other = member("b", '0', 1, S("1"));
+    struct str sizing = extension('x', "13 size=1024\n");
+    const struct str cases[][3] = {
+        {extension('x', "21 SCHILY.realsize=0\n"), wanted},
+        {sizing, member("d/", '5', 0, S("")), wanted},
+        {sizing, member("l", '2', 0, S("")), wanted},
+        {sizing, member("f", '6', 0, S("")), wanted},
+        {extension('x', "13 comment=b\n"), member("l", '1', 1024, S("")), wanted},
+        {member("v", 'V', 512, S("")), member("z", '0', 1024, S("")), wanted},
+        {extension('L', "wanted"), extension('x', "10 path=c\n"), other},
+        {extension('L', "c"), extension('x', "15 path=wanted\n"), other},
+        {extension('x', "15 path=wanted\n"), extension('L', "c"), other},
+        {extension('x', "10 path=c\n"), extension('L', "wanted"), other},
+        {extension('x', "21 GNU.sparse.name=c\n15 path=wanted\n"), other},
+        /* The global header ends the first read, after which libarchive may skip its records. */
+        {member("z", '0', 2048, zeros(2048)), extension('g', "15 path=wanted\n"), other},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct buf tar = {.arena = test_arena()};
+        buf_add(&tar, member("a", '0', 1, S("0")));
+        for (size_t part = 0; part < COUNT_OF(cases[i]); part++)
+            buf_add(&tar, cases[i][part]);
+        buf_add(&tar, zeros(1024));
+        const struct str forms[] = {buf_str(&tar), holding(".gz", "x", buf_str(&tar))};
+        for (size_t form = 0; form < COUNT_OF(forms); form++) {
+            struct str summary = tree_summary(archive_tree(forms[form]));
+            if (!str_contains(summary, S("wanted=1")) && !str_contains(summary, S("gap::")))
+                fail_msg("case %zu gives %.*s", i, STR_ARG(summary));
+        }
+    }
+}
+
+TEST(each_format_of_gnu_tar_is_no_gap_and_a_sparse_file_is_copied_whole)
+{
+    static const char *const options[] = {"-H gnu -V label", "-H oldgnu -g snapshot", "-H posix",
+                                          "-H posix --sparse-version=0.0",
+                                          "-H posix --sparse-version=0.1"};
+    const char *folder = scratch_folder();
+    scratch_must(folder, "long=$(printf %%0120d 0) && mkdir -p in/$long && cd in && "
+                         "echo 1 >$long/a && ln $long/a b && ln -s $long/a c && "
+                         "for i in $(seq 30); do truncate -s +16K $long/s; echo $i >>$long/s; done "
+                         "&& truncate -s +16K $long/s");
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        scratch_must(folder,
+                     "tar cSf in.tar %s -C in . && repoguard scan in.tar && "
+                     "repoguard unpack in.tar out && diff -r in out && rm -r out",
+                     options[i]);
+        assert_contains(tree_summary(archive_tree(scratch_read(folder, "in.tar"))),
+                        "/s(unsupported)");
+    }
 }
 
 /* Files too large to keep, each with its number as its first byte. */
@@ -239,6 +320,8 @@ int main(void)
         cmocka_unit_test(a_file_written_through_a_link_lands_in_both_places),
         cmocka_unit_test(a_second_tar_is_read),
         cmocka_unit_test(a_global_header_that_renames_is_a_gap),
+        cmocka_unit_test(what_any_extractor_finds_in_a_tar_is_listed_or_a_gap),
+        cmocka_unit_test(each_format_of_gnu_tar_is_no_gap_and_a_sparse_file_is_copied_whole),
         cmocka_unit_test(a_stream_serves_more_reads_than_it_has_restarts_in_either_order),
         cmocka_unit_test(restarts_are_limited),
         cmocka_unit_test(endless_padding_is_limited),

@@ -2,13 +2,13 @@
 
 #include "base/fatal.h"
 #include "tree/archive/compression.h"
-#include "tree/archive/tar_block.h"
+#include "tree/archive/tar_watch.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FIRST_INPUT_BYTES = 4096, /* most zip entries need no more */
@@ -25,7 +25,7 @@ struct decoder {
     uint64_t unread; /* of the current entry */
     bool is_sparse;
     bool has_run_out; /* of input */
-    struct pax_watch pax;
+    struct tar_watch watch;
     struct problem problem;
     char *input, *output;
     char buffers[];
@@ -78,7 +78,7 @@ static la_ssize_t read_input(struct archive *archive, void *payload, const void 
     decoder->has_run_out = !count;
     *block = decoder->input;
     if (decoder->format == FORMAT_TAR && !decoder->problem.cause)
-        pax_watch_add(&decoder->pax, (struct str){decoder->input, count});
+        tar_watch_add(&decoder->watch, (struct str){decoder->input, count});
     return decoder->problem.cause ? ARCHIVE_FATAL : (la_ssize_t)count;
 }
 
@@ -88,6 +88,8 @@ static la_int64_t skip_input(struct archive *archive, void *payload, la_int64_t 
     struct decoder *decoder = payload;
     uint64_t left = decoder->bytes->size - decoder->position;
     uint64_t count = (uint64_t)request < left ? (uint64_t)request : left;
+    if (decoder->format == FORMAT_TAR)
+        count = tar_watch_skip(&decoder->watch, count);
     decoder->position += count;
     return (la_int64_t)count;
 }
@@ -120,7 +122,7 @@ static la_ssize_t read_inflated(struct archive *archive, void *payload, const vo
         fail_as(decoder, decoder->inflater);
     if (!spend(decoder, count))
         return ARCHIVE_FATAL;
-    pax_watch_add(&decoder->pax, (struct str){*block, count});
+    tar_watch_add(&decoder->watch, (struct str){*block, count});
     return (la_ssize_t)count;
 }
 
@@ -148,8 +150,10 @@ static bool support_format(struct archive *archive, struct decoder *decoder, enu
         return add_one_filter(archive, decoder) &&
                archive_read_support_format_raw(archive) == ARCHIVE_OK;
     default:
+        /* On macOS, mac-ext would fold each entry named ._* into the next. */
         return archive_read_support_format_tar(archive) == ARCHIVE_OK &&
-               archive_read_set_options(archive, "tar:read_concatenated_archives") == ARCHIVE_OK;
+               archive_read_set_options(archive, "read_concatenated_archives,!mac-ext") ==
+                   ARCHIVE_OK;
     }
 }
 
@@ -201,6 +205,7 @@ void decoder_close(struct decoder **decoder)
         return;
     archive_read_free((*decoder)->reader);
     archive_read_free((*decoder)->inflater);
+    tar_watch_close(&(*decoder)->watch);
     free(*decoder);
     *decoder = NULL;
 }
@@ -246,22 +251,29 @@ static struct header header_of(struct decoder *decoder, struct archive_entry *en
     };
 }
 
+static bool is_tar(const struct decoder *decoder)
+{
+    return decoder->format == FORMAT_TAR || decoder->format == FORMAT_COMPRESSED_TAR;
+}
+
 static void check_tar_end(struct decoder *decoder)
 {
     /* libarchive takes a tar that stops between two entries for a whole one. */
-    la_int64_t marker_size =
-        archive_filter_bytes(decoder->reader, 0) - archive_read_header_position(decoder->reader);
-    if (marker_size < TAR_BLOCK_BYTES)
+    la_int64_t end = archive_read_header_position(decoder->reader);
+    if (archive_filter_bytes(decoder->reader, 0) - end < TAR_BLOCK_BYTES)
         fail(decoder, (struct problem){CAUSE_TRUNCATED, S("is cut short: it has no end marker")});
-    if (decoder->pax.found)
-        fail(decoder,
-             (struct problem){CAUSE_UNSUPPORTED, S("has a header that alters all entries")});
+    if (!tar_watch_agrees(&decoder->watch, (uint64_t)end))
+        fail(decoder, (struct problem){CAUSE_UNSUPPORTED,
+                                       S("has a header that extractors read differently")});
 }
 
-/* A name in another encoding draws a warning, and leaves the entry readable. */
+/* A name in another encoding draws a warning, and leaves the entry readable. Its error number
+ * differs between systems, and is shared with warnings of damage. */
 static bool is_usable(struct archive *archive, int status)
 {
-    return status == ARCHIVE_OK || (status == ARCHIVE_WARN && archive_errno(archive) == EILSEQ);
+    return status == ARCHIVE_OK ||
+           (status == ARCHIVE_WARN &&
+            str_contains(str_from(archive_error_string(archive)), S("be converted from")));
 }
 
 bool decoder_next(struct header *header, struct decoder *decoder)
@@ -273,7 +285,7 @@ bool decoder_next(struct header *header, struct decoder *decoder)
     struct archive_entry *entry = NULL;
     int status = archive_read_next_header(decoder->reader, &entry);
     if (status == ARCHIVE_EOF) {
-        if (decoder->format == FORMAT_TAR || decoder->format == FORMAT_COMPRESSED_TAR)
+        if (is_tar(decoder))
             check_tar_end(decoder);
         return false;
     }
@@ -285,20 +297,35 @@ bool decoder_next(struct header *header, struct decoder *decoder)
         fail(decoder, (struct problem){CAUSE_ENCRYPTED, S("is encrypted")});
     *header = header_of(decoder, entry);
     decoder->unread = header->details.size;
-    decoder->is_sparse = archive_entry_sparse_count(entry) > 0;
+    decoder->is_sparse =
+        is_tar(decoder) && tar_watch_confirm(&decoder->watch, header->offset, header->details.size);
     return !decoder->problem.cause;
+}
+
+/* Fills the output buffer, and returns with how much; 0 at the entry's end or after a problem. */
+static size_t read_piece(struct decoder *decoder)
+{
+    la_ssize_t got = archive_read_data(decoder->reader, decoder->output, BUFFER_BYTES);
+    if (got < 0) {
+        fail_as(decoder, decoder->reader);
+        return 0;
+    }
+    if (got || !decoder->is_sparse)
+        return (size_t)got;
+    /* libarchive leaves out the hole at the end of a sparse file. */
+    memset(decoder->output, 0, BUFFER_BYTES);
+    return decoder->unread < BUFFER_BYTES ? (size_t)decoder->unread : BUFFER_BYTES;
 }
 
 struct problem decoder_read(struct decoder *decoder, content_sink *sink, void *payload)
 {
-    bool is_counted = decoder->inflater && !decoder->is_sparse;
-    while (!decoder->problem.cause) {
-        la_ssize_t got = archive_read_data(decoder->reader, decoder->output, BUFFER_BYTES);
-        if (got < 0)
-            fail_as(decoder, decoder->reader);
-        if (got <= 0)
-            break;
-        size_t count = (size_t)got;
+    /* GNU tar starts each part of a sparse file at a new block, and libarchive does not. */
+    if (decoder->is_sparse && !decoder->bytes->context->is_copying)
+        return (struct problem){CAUSE_UNSUPPORTED,
+                                S("is a sparse file, which extractors fill differently")};
+    /* Holes do not pass the inflater, and any entry of an ambiguous tar may have some. */
+    bool is_counted = decoder->inflater && !decoder->is_sparse && !decoder->watch.is_ambiguous;
+    for (size_t count; !decoder->problem.cause && (count = read_piece(decoder));) {
         decoder->unread -= count < decoder->unread ? count : decoder->unread;
         if (!spend(decoder, is_counted ? 0 : count) ||
             !sink((struct str){decoder->output, count}, payload))
