@@ -189,6 +189,17 @@ TEST(a_damaged_pack_in_an_archive_is_never_clear)
     }
 }
 
+TEST(a_link_with_an_x_bit_is_still_a_link)
+{
+    const char *folder = with_repository(
+        "link=$(printf real | git hash-object -w --stdin) && "
+        "t=$(printf '120755 blob %s\\t.claude\\n40000 tree %s\\treal\\n' $link "
+        "$(git rev-parse task:.claude) | git mktree) && "
+        "git branch odd $(git commit-tree -m odd $t) && git cat-file tree $t | grep -aq 120755 && "
+        "git clone -qb odd . ../clone && test -L ../clone/.claude");
+    assert_one_finding(scan(folder, "--rev odd app", 1), "odd");
+}
+
 TEST(a_bomb_of_trees_ends_at_a_limit)
 {
     const char *folder =
@@ -247,6 +258,7 @@ int main(void)
         cmocka_unit_test(a_repository_in_an_archive_is_read_from_memory),
         cmocka_unit_test(a_commit_that_cannot_be_read_is_a_gap_that_names_the_cause),
         cmocka_unit_test(a_damaged_pack_in_an_archive_is_never_clear),
+        cmocka_unit_test(a_link_with_an_x_bit_is_still_a_link),
         cmocka_unit_test(a_bomb_of_trees_ends_at_a_limit),
         cmocka_unit_test(a_revision_in_an_archive_that_cannot_be_listed_is_a_gap),
         cmocka_unit_test(hooks_and_config_that_only_a_branch_has_are_never_clear),

@@ -135,13 +135,13 @@ static struct problem read_object(struct object *object, struct backend *backend
                                                : read_loose(object, backend, arena, location.file);
         if (problem.cause)
             return problem;
-        if (object->type != GIT_OBJECT_OFS_DELTA && object->type != GIT_OBJECT_REF_DELTA)
+        if (object->form == OBJECT_WHOLE)
             return object_apply_deltas(object, arena, deltas);
         VEC_PUSH(arena, &deltas, object->content);
         bytes += object->content.len;
 
         const struct location *base = NULL;
-        if (object->type == GIT_OBJECT_OFS_DELTA)
+        if (object->form == OBJECT_OFFSET_DELTA)
             location.offset = object->base_offset;
         else if (!locate(&base, backend, &object->base_id, SHA1_DIGITS))
             location = *base;

@@ -5,6 +5,8 @@
 #include "tree/git/store_state.h"
 #include "tree/source.h"
 
+#include <sys/stat.h>
+
 struct blob {
     git_oid id;
     bool executable;
@@ -50,6 +52,17 @@ static struct problem read_blob(struct source *source, const struct node *node, 
     return NO_PROBLEM;
 }
 
+/* As git reads a mode. git_tree_entry_filemode takes a link with an x bit for a program. */
+static git_filemode_t mode_of(const git_tree_entry *entry)
+{
+    mode_t mode = (mode_t)git_tree_entry_filemode_raw(entry);
+    if (S_ISREG(mode))
+        return mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
+    if (S_ISLNK(mode))
+        return GIT_FILEMODE_LINK;
+    return S_ISDIR(mode) ? GIT_FILEMODE_TREE : GIT_FILEMODE_COMMIT;
+}
+
 static enum node_kind kind_of(git_filemode_t mode)
 {
     if (mode == GIT_FILEMODE_TREE || mode == GIT_FILEMODE_COMMIT)
@@ -62,7 +75,7 @@ static struct node *add_entry(struct commit_source *commit, struct node *folder,
 {
     struct tree *tree = commit->source.tree;
     struct str name = str_from(git_tree_entry_name(entry));
-    git_filemode_t mode = git_tree_entry_filemode(entry);
+    git_filemode_t mode = mode_of(entry);
     size_t locator = commit->blobs.count;
     VEC_PUSH(tree_arena(tree), &commit->blobs,
              (struct blob){*git_tree_entry_id(entry), mode == GIT_FILEMODE_BLOB_EXECUTABLE});
@@ -90,7 +103,7 @@ static bool list_folder(struct commit_source *commit, struct node *folder, const
         const git_tree_entry *entry = git_tree_entry_byindex(listing, i);
         struct node *node = add_entry(commit, folder, entry);
         going = node != NULL;
-        if (node && git_tree_entry_filemode(entry) == GIT_FILEMODE_TREE)
+        if (node && mode_of(entry) == GIT_FILEMODE_TREE)
             going = list_folder(commit, node, git_tree_entry_id(entry));
     }
     git_tree_free(listing);

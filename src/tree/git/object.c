@@ -15,7 +15,9 @@ enum {
     LOOSE_HEADER_BYTES = 32,
     INDEX_HEADER_BYTES = 8 + 256 * 4,
     MORE = 0x80, /* set in each byte of a number but its last */
-    DEFAULT_COPY_BYTES = 0x10000
+    DEFAULT_COPY_BYTES = 0x10000,
+    OFFSET_DELTA_TYPE = 6,
+    ID_DELTA_TYPE = 7
 };
 
 /* Zero once the bytes are used up, which ends any number. */
@@ -88,6 +90,13 @@ static struct problem inflate_content(struct object *object, struct arena *arena
     return object->content.len == size ? NO_PROBLEM : OBJECT_DAMAGED;
 }
 
+static bool set_whole(struct object *object, int type)
+{
+    object->form = OBJECT_WHOLE;
+    object->type = (git_object_t)type;
+    return type >= GIT_OBJECT_COMMIT && type <= GIT_OBJECT_TAG;
+}
+
 struct problem object_from_loose(struct object *object, struct arena *arena, struct str file)
 {
     struct str header = inflate_head(arena, file, LOOSE_HEADER_BYTES);
@@ -97,8 +106,7 @@ struct problem object_from_loose(struct object *object, struct arena *arena, str
     uint64_t size = 0;
     if (!str_cut(&type, &digits, header, ' ') || !str_to_number(&size, digits))
         return OBJECT_DAMAGED;
-    object->type = git_object_string2type(str_cstring(arena, type));
-    if (!git_object_typeisloose(object->type))
+    if (!set_whole(object, git_object_string2type(str_cstring(arena, type))))
         return OBJECT_DAMAGED;
     return inflate_content(object, arena, file, header.len + 1, size);
 }
@@ -111,13 +119,16 @@ struct problem object_from_pack(struct object *object, struct arena *arena, stru
     struct str rest = str_skip(pack, (size_t)offset);
     unsigned first = take_byte(&rest);
     uint64_t size = (first & MORE ? take_size(&rest) << 4 : 0) | (first & 0xf);
-    object->type = (git_object_t)(first >> 4 & 7);
-    if (object->type == GIT_OBJECT_OFS_DELTA)
+    int type = first >> 4 & 7;
+    if (type == OFFSET_DELTA_TYPE) {
+        object->form = OBJECT_OFFSET_DELTA;
         object->base_offset = offset - take_distance(&rest);
-    else if (object->type == GIT_OBJECT_REF_DELTA && rest.len >= ID_BYTES)
+    } else if (type == ID_DELTA_TYPE && rest.len >= ID_BYTES) {
+        object->form = OBJECT_ID_DELTA;
         git_oid_fromraw(&object->base_id, (const unsigned char *)take_bytes(&rest, ID_BYTES).ptr);
-    else if (!git_object_typeisloose(object->type))
+    } else if (!set_whole(object, type)) {
         return OBJECT_DAMAGED;
+    }
     return inflate_content(object, arena, rest, 0, size);
 }
 

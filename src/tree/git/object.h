@@ -8,11 +8,18 @@
 
 #define OBJECT_DAMAGED ((struct problem){CAUSE_CORRUPT, S("an object is damaged")})
 
+enum object_form {
+    OBJECT_WHOLE,
+    OBJECT_OFFSET_DELTA,
+    OBJECT_ID_DELTA
+};
+
 struct object {
-    git_object_t type;
+    enum object_form form;
+    git_object_t type; /* of an OBJECT_WHOLE */
     struct str content;
-    uint64_t base_offset; /* of a GIT_OBJECT_OFS_DELTA, in the same pack */
-    git_oid base_id;      /* of a GIT_OBJECT_REF_DELTA */
+    uint64_t base_offset; /* of an OBJECT_OFFSET_DELTA, in the same pack */
+    git_oid base_id;      /* of an OBJECT_ID_DELTA */
 };
 
 struct problem object_from_loose(struct object *object, struct arena *arena, struct str file);
