@@ -3,6 +3,7 @@
 #include "base/buf.h"
 
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 
 enum {
     KEPT_BYTES = 16
@@ -25,7 +26,11 @@ struct str digest_of(struct arena *arena, const struct str *parts, size_t count)
     sha256_init(&hash);
     for (size_t i = 0; i < count; i++)
         add_part(&hash, parts[i]);
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&hash, bytes);
+#else
     sha256_digest(&hash, sizeof bytes, bytes);
+#endif
 
     struct buf hex = {.arena = arena};
     for (size_t i = 0; i < KEPT_BYTES; i++) {

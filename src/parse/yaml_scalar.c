@@ -1,6 +1,7 @@
 #include "parse/yaml_scalar.h"
 
-#include <nettle/base64.h>
+#include "base/buf.h"
+#include "parse/base64.h"
 
 static bool take_digits(struct str *rest)
 {
@@ -40,16 +41,16 @@ static enum doc_kind kind_of_spelling(struct str text)
     return is_decimal_number(text) ? DOC_NUMBER : DOC_STRING;
 }
 
-/* Go's and Ruby's parsers give !!binary to their callers as an ordinary string. */
+/* Go's and Ruby's parsers give !!binary to their callers as an ordinary string. Ruby's passes over
+ * bytes outside the alphabet. */
 static struct str decoded_binary(struct arena *arena, struct str text)
 {
-    size_t length = BASE64_DECODE_LENGTH(text.len);
-    uint8_t *bytes = arena_alloc(arena, length + 1, 1);
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    if (!base64_decode_update(&decoder, &length, bytes, text.len, text.ptr))
-        return text;
-    return (struct str){(const char *)bytes, length};
+    struct buf digits = {.arena = arena};
+    for (size_t i = 0; i < text.len; i++)
+        if ((char_is_word(text.ptr[i]) && text.ptr[i] != '_') || char_in(text.ptr[i], "+/="))
+            buf_add_byte(&digits, text.ptr[i]);
+    struct str plain;
+    return base64_read(&plain, arena, buf_str(&digits)) ? plain : text;
 }
 
 void yaml_scalar_resolve(struct doc *scalar, struct arena *arena, bool is_plain)

@@ -42,6 +42,13 @@ TEST(tags_are_kept_and_binary_is_decoded)
     assert_str(doc_text(doc_get(root, "run")), "ls");
 }
 
+TEST(binary_is_decoded_despite_stray_bits_and_bytes)
+{
+    const struct doc *root = parse("a: !!binary bHN=\nb: !!binary b.H_M==").roots.items[0];
+    assert_str(doc_get(root, "a")->text, "ls");
+    assert_str(doc_get(root, "b")->text, "ls");
+}
+
 TEST(the_anchor_that_starts_last_wins)
 {
     assert_read_as(parse("[&a 1, *a, &a [&a 2], *a]"), "[[1, 1, [2], 2]]");
@@ -108,6 +115,7 @@ int main(void)
         cmocka_unit_test(each_document_is_a_root),
         cmocka_unit_test(a_block_scalar_stands_on_its_first_line),
         cmocka_unit_test(tags_are_kept_and_binary_is_decoded),
+        cmocka_unit_test(binary_is_decoded_despite_stray_bits_and_bytes),
         cmocka_unit_test(the_anchor_that_starts_last_wins),
         cmocka_unit_test(own_keys_win_over_merged_ones_and_earlier_sources_over_later),
         cmocka_unit_test(what_other_parsers_accept_is_read),

@@ -1,8 +1,9 @@
 /* Calls that are a source or a sink: those of signatures/code/calls.ini. */
 #include "risk/code/call.h"
 
+#include "parse/base64.h"
+
 #include <nettle/base16.h>
-#include <nettle/base64.h>
 
 /* Decoding serves to recognise a path or a module's name, and none is longer. */
 enum {
@@ -25,12 +26,8 @@ static struct str decode_literal(struct script *script, struct str text)
     base16_decode_init(&hex);
     if (base16_decode_update(&hex, &len, bytes, text.len, text.ptr))
         return (struct str){(const char *)bytes, len};
-    len = text.len;
-    struct base64_decode_ctx base64;
-    base64_decode_init(&base64);
-    if (base64_decode_update(&base64, &len, bytes, text.len, text.ptr))
-        return (struct str){(const char *)bytes, len};
-    return (struct str){0};
+    struct str plain;
+    return base64_read(&plain, script->arena, text) ? plain : (struct str){0};
 }
 
 /* A guess at the encoding that gives anything but plain text was wrong. */

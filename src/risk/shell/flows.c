@@ -2,8 +2,7 @@
 #include "risk/shell/call.h"
 
 #include "base/path.h"
-
-#include <nettle/base64.h>
+#include "parse/base64.h"
 
 void flow_send(struct run *run, unsigned origins, bool over_socket)
 {
@@ -138,13 +137,8 @@ void role_connect(struct call *call)
 /* Only a path needs its plain text: decoded code that is run is hostile whatever it says. */
 static struct str from_base64(struct arena *arena, struct str text)
 {
-    struct base64_decode_ctx decoder;
-    size_t length = BASE64_DECODE_LENGTH(text.len);
-    uint8_t *plain = arena_alloc(arena, length, 1);
-    base64_decode_init(&decoder);
-    if (!base64_decode_update(&decoder, &length, plain, text.len, text.ptr))
-        return S("");
-    return (struct str){(const char *)plain, length};
+    struct str plain;
+    return base64_read(&plain, arena, text) ? plain : S("");
 }
 
 void role_decode(struct call *call)

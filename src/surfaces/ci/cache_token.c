@@ -1,17 +1,13 @@
 /* Credentials of remote build caches that are committed with the code. */
 #include "surfaces/ci/systems.h"
 
-#include <nettle/base64.h>
+#include "parse/base64.h"
 
 /* An Nx Cloud token is base64 that ends in its access level. */
 static bool is_known_to_write(struct arena *arena, struct str token)
 {
-    struct base64_decode_ctx decoder;
-    size_t length = BASE64_DECODE_LENGTH(token.len);
-    char *plain = arena_alloc(arena, length + 1, 1);
-    base64_decode_init(&decoder);
-    return base64_decode_update(&decoder, &length, (uint8_t *)plain, token.len, token.ptr) &&
-           str_ends((struct str){plain, length}, S("|read-write"));
+    struct str plain;
+    return base64_read(&plain, arena, token) && str_ends(plain, S("|read-write"));
 }
 
 /* The value is masked here, since no pattern could recognise a token that stands alone. */
