@@ -24,8 +24,19 @@ struct parser {
 
 static bool has_inline_comment(struct str line)
 {
-    return str_contains(line, S(";")) &&
-           (str_contains(line, S(" ;")) || str_contains(line, S("\t;")));
+    for (size_t i = 1; i < line.len; i++)
+        if (line.ptr[i] == ';' && char_is_space(line.ptr[i - 1]))
+            return true;
+    return false;
+}
+
+static const char *mistake_in_header(struct str line)
+{
+    struct str name, after;
+    str_cut(&name, &after, str_skip(line, 1), ']');
+    if (after.len && !str_starts(str_trim(after), S("#")))
+        return "text after ] would be dropped; give it its own line";
+    return name.len > LONGEST_HEADER ? "the section's name is too long" : NULL;
 }
 
 static const char *mistake_in(const struct parser *parser, struct str line, size_t room)
@@ -40,9 +51,11 @@ static const char *mistake_in(const struct parser *parser, struct str line, size
         return "the line is too long; continue it on an indented line";
     if (has_inline_comment(content))
         return "a blank before ; would start a comment; give a comment its own line";
-    if (!parser->continues && str_starts(content, S("[")) && content.len > LONGEST_HEADER + 2)
-        return "the section's name is too long";
-    return NULL;
+    if (parser->continues)
+        return NULL;
+    if (char_in(str_at(content, 0), "=:"))
+        return "the key is missing";
+    return str_starts(content, S("[")) ? mistake_in_header(content) : NULL;
 }
 
 static char *next_line(char *buffer, int size, void *payload)

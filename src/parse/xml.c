@@ -143,8 +143,11 @@ static void read_elements(struct reader *reader, struct str text)
     /* Maven knows HTML's entities, such as &oslash;. This skips them, and loads nothing. */
     XML_UseForeignDTD(reader->parser, XML_TRUE);
 
-    if (XML_Parse(reader->parser, text.ptr, (int)text.len, XML_TRUE) != XML_STATUS_OK)
-        stop(reader, CAUSE_SYNTAX, XML_ErrorString(XML_GetErrorCode(reader->parser)));
+    if (XML_Parse(reader->parser, text.ptr, (int)text.len, XML_TRUE) != XML_STATUS_OK) {
+        enum XML_Error error = XML_GetErrorCode(reader->parser);
+        stop(reader, error == XML_ERROR_NO_MEMORY ? CAUSE_UNREADABLE : CAUSE_SYNTAX,
+             XML_ErrorString(error));
+    }
     while (reader->depth)
         close_element(reader);
 }

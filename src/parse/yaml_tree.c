@@ -61,8 +61,9 @@ static bool advance(struct builder *builder)
         return false;
     if (yaml_parser_parse(&builder->parser, &builder->event))
         return true;
+    /* Some callers forgive a syntax error, since the file's consumer would stop at it too. */
     const char *fault = builder->parser.problem;
-    fail_at(builder, builder->parser.problem_mark.line, CAUSE_SYNTAX,
+    fail_at(builder, builder->parser.problem_mark.line, fault ? CAUSE_SYNTAX : CAUSE_UNREADABLE,
             fault ? fault : "out of memory");
     return false;
 }

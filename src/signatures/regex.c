@@ -23,6 +23,12 @@ struct matcher {
     pcre2_match_context *context;
 };
 
+/* Older releases refuse NULL even for an empty text. */
+static PCRE2_SPTR bytes_of(struct str text)
+{
+    return (PCRE2_SPTR)(text.ptr ? text.ptr : "");
+}
+
 static struct str without_line_breaks(struct arena *arena, struct str value)
 {
     struct buf joined = {.arena = arena};
@@ -42,7 +48,7 @@ static struct regex *compile(struct regexes *regexes, const struct setting *patt
     PCRE2_SIZE offset = 0;
     regex = ARENA_NEW(regexes->arena, struct regex);
     regex->code =
-        pcre2_compile((PCRE2_SPTR)source.ptr, source.len, PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_UTF,
+        pcre2_compile(bytes_of(source), source.len, PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_UTF,
                       &regex->error, &offset, NULL);
     map_put(regexes->arena, &regexes->by_text, str_copy(regexes->arena, pattern->value), regex);
     VEC_PUSH(regexes->arena, &regexes->compiled, regex);
@@ -74,7 +80,7 @@ static struct matcher *matcher_of(struct regexes *regexes)
 
 static int run(struct regex *regex, const struct matcher *matcher, struct str text, size_t start)
 {
-    PCRE2_SPTR subject = (PCRE2_SPTR)(text.ptr ? text.ptr : "");
+    PCRE2_SPTR subject = bytes_of(text);
     bool was_interpreted = regex->bytes_searched < JIT_AFTER_BYTES;
     regex->bytes_searched += text.len - start;
     /* Where the system refuses machine code, matching stays interpreted. */
