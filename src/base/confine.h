@@ -9,7 +9,7 @@
 struct grants {
     const int *readable; /* open files, and open folders with all that is below them */
     size_t readable_count;
-    const int *writable; /* an open folder, or NULL */
+    const int *writable; /* an open folder in which to make new files, or NULL */
 };
 
 /* Confines the calling process for good, as far as the system can. False if it lacks Landlock or

@@ -25,8 +25,7 @@ enum {
     READ_RIGHTS = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
     WRITE_RIGHTS = LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_MAKE_REG |
                    LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_SYM |
-                   LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | FILES_REFER |
-                   FILES_TRUNCATE,
+                   LANDLOCK_ACCESS_FS_REMOVE_FILE,
 };
 
 /* struct landlock_ruleset_attr. An older kernel accepts the later fields while they are zero. */
@@ -74,7 +73,7 @@ bool confine_files(const struct grants *grants)
     for (size_t i = 0; i < grants->readable_count; i++)
         allow_below(ruleset, grants->readable[i], READ_RIGHTS);
     if (grants->writable)
-        allow_below(ruleset, *grants->writable, (READ_RIGHTS | WRITE_RIGHTS) & denied.files);
+        allow_below(ruleset, *grants->writable, READ_RIGHTS | WRITE_RIGHTS);
     if (syscall(SYS_landlock_restrict_self, ruleset, 0) != 0)
         fatal("Landlock refused to confine the worker");
     close(ruleset);

@@ -30,10 +30,9 @@ static const char runtime_calls[] =
     "rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack getrandom getrlimit ugetrlimit "
     "getpid gettid getuid getuid32 geteuid geteuid32 getgid getgid32 getegid getegid32 "
     "time gettimeofday clock_gettime clock_gettime64 nanosleep clock_nanosleep";
-/* Landlock keeps those that take a path inside the writable folder. */
-static const char writing_calls[] =
-    "open openat mkdir mkdirat symlink symlinkat rename renameat renameat2 unlink unlinkat rmdir "
-    "pwrite64 ftruncate ftruncate64 fsync fchmod umask";
+/* Landlock keeps these inside the writable folder. It would not keep fchmod or futimens off a file
+ * that is open only to be read. */
+static const char writing_calls[] = "mkdirat symlinkat unlinkat";
 
 static void allow(scmp_filter_ctx filter, struct str calls, const struct scmp_arg_cmp *condition)
 {
@@ -55,11 +54,11 @@ static void allow_if(scmp_filter_ctx filter, struct str calls, unsigned argument
 
 /* Landlock forbids writing too, but it may be missing, and before Linux 6.2 lets O_TRUNC pass.
  * openat2 is left out because a filter cannot see its flags. */
-static void allow_opening_to_read(scmp_filter_ctx filter)
+static void allow_opening(scmp_filter_ctx filter, uint64_t flags)
 {
-    const uint64_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
-    allow(filter, S("open"), &(struct scmp_arg_cmp){1, SCMP_CMP_MASKED_EQ, writing, O_RDONLY});
-    allow(filter, S("openat"), &(struct scmp_arg_cmp){2, SCMP_CMP_MASKED_EQ, writing, O_RDONLY});
+    const uint64_t judged = O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC;
+    allow(filter, S("open"), &(struct scmp_arg_cmp){1, SCMP_CMP_MASKED_EQ, judged, flags});
+    allow(filter, S("openat"), &(struct scmp_arg_cmp){2, SCMP_CMP_MASKED_EQ, judged, flags});
 }
 
 static void allow_reading(scmp_filter_ctx filter)
@@ -68,6 +67,7 @@ static void allow_reading(scmp_filter_ctx filter)
     allow(filter, str_from(look_up_calls), NULL);
     allow(filter, str_from(memory_calls), NULL);
     allow(filter, str_from(runtime_calls), NULL);
+    allow_opening(filter, O_RDONLY);
 
     /* Other commands take locks and leases, or have the kernel signal another process. */
     static const unsigned commands[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD,
@@ -83,8 +83,8 @@ static void allow_reading(scmp_filter_ctx filter)
 static void allow_writing(scmp_filter_ctx filter)
 {
     allow(filter, str_from(writing_calls), NULL);
-    /* With no path, this is futimens: like fchmod, it reaches only what could be opened. */
-    allow_if(filter, S("utimensat utimensat_time64"), 1, 0);
+    /* Only a new file, so that nothing can be overwritten. */
+    allow_opening(filter, O_WRONLY | O_CREAT | O_EXCL);
 }
 
 bool confine_system_calls(bool may_write)
@@ -95,8 +95,6 @@ bool confine_system_calls(bool may_write)
     allow_reading(filter);
     if (may_write)
         allow_writing(filter);
-    else
-        allow_opening_to_read(filter);
     bool loaded = seccomp_load(filter) == 0;
     seccomp_release(filter);
     return loaded;

@@ -90,6 +90,8 @@ static void change_metadata(struct buf *surprises)
     EXPECT(ENOSYS, chown(outside, getuid(), getgid()));
     EXPECT(ENOSYS, utimensat(AT_FDCWD, outside, NULL, 0));
     EXPECT(ENOSYS, setxattr(outside, "user.test", "", 0, 0));
+    EXPECT(ENOSYS, fchmod(target, 0700));
+    EXPECT(ENOSYS, futimens(target, NULL));
 }
 
 static void change_target(struct buf *surprises)
@@ -100,8 +102,6 @@ static void change_target(struct buf *surprises)
     EXPECT(ENOSYS, open(outside, O_RDWR));
     EXPECT(ENOSYS, mkdirat(target, "new", 0700));
     EXPECT(ENOSYS, unlinkat(target, "link", 0));
-    EXPECT(ENOSYS, fchmod(target, 0700));
-    EXPECT(ENOSYS, futimens(target, NULL));
 }
 
 TEST(nothing_can_be_changed)
@@ -112,18 +112,19 @@ TEST(nothing_can_be_changed)
 
 static void write_files(struct buf *surprises)
 {
+    const int new_file = O_WRONLY | O_CREAT | O_EXCL;
     EXPECT(0, mkdirat(destination, "new", 0700));
-    int file = openat(destination, "new/file", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    int file = openat(destination, "new/file", new_file, 0600);
     EXPECT(0, write(file, "text", 4));
-    EXPECT(0, fchmod(file, 0700));
-    EXPECT(0, futimens(file, NULL));
+    EXPECT(0, unlinkat(destination, "new/file", 0));
     EXPECT(0, symlinkat(outside, destination, "link"));
-    EXPECT(EACCES, openat(destination, "link", O_WRONLY));
-    EXPECT(EACCES, open(outside, O_WRONLY));
-    EXPECT(EACCES, openat(target, "folder/file", O_WRONLY));
-    EXPECT(EACCES, openat(target, "new", O_WRONLY | O_CREAT, 0600));
+    EXPECT(ENOSYS, openat(destination, "link", O_WRONLY));
+    EXPECT(ENOSYS, open(outside, O_WRONLY));
+    EXPECT(ENOSYS, openat(target, "folder/file", O_RDONLY | O_TRUNC));
+    EXPECT(EACCES, openat(destination, "../new", new_file, 0600));
+    EXPECT(EACCES, openat(target, "new", new_file, 0600));
     EXPECT(EACCES, mkdirat(target, "new", 0700));
-    EXPECT(EACCES, unlink(outside));
+    EXPECT(EACCES, unlinkat(AT_FDCWD, outside, 0));
 }
 
 TEST(a_writable_folder_is_all_that_can_be_written)
