@@ -72,12 +72,23 @@ struct listing listing_of(struct arena *arena, struct reports reports)
     return listing;
 }
 
+/* The path is the sender's, and this process is not confined, so no link is followed. */
+static bool is_in_folder(struct arena *arena, struct str folder, struct str path)
+{
+    struct stat status = {.st_mode = S_IFDIR};
+    for (struct str name; str_next_field(&name, &path, '/');) {
+        folder = path_join(arena, folder, name);
+        if (!S_ISDIR(status.st_mode) || str_is(name, "..") ||
+            lstat(str_cstring(arena, folder), &status) != 0)
+            return false;
+    }
+    return true;
+}
+
 /* The path up to its first nested archive, or all of it. Ordinary names may hold a `!` too. */
 static struct str outermost_file(struct arena *arena, const struct origin *origin, struct str path)
 {
-    struct stat status;
-    if (str_find_byte(path, '!') == STR_NONE ||
-        lstat(str_cstring(arena, path_join(arena, origin->target, path)), &status) == 0)
+    if (str_find_byte(path, '!') == STR_NONE || is_in_folder(arena, origin->target, path))
         return path;
     bool has_extension = false;
     for (size_t i = 0; i < path.len; i++) {

@@ -111,6 +111,7 @@ TEST(a_place_is_a_file_that_the_host_has)
         {"app/../app", "wow!/v1.0!x", "app/wow%21/v1.0%21x", "7"},
         {"app", "d/in.ZIP!x.tar!y", "app/d/in.ZIP", "1"},
         {"app", "in.tar.gz!y", "app/in.tar.gz", "1"},
+        {"app", "link/v1.0!x", "app/link/v1.0", "1"},
         {"app/a.zip", "x", "app/a.zip", "1"},
         {"..", "x", "x", "7"},
         {".", "//host.test", "%2F/host.test", "7"},
@@ -240,6 +241,7 @@ static int make_repository(void **state)
     repository = scratch_folder();
     scratch_write(repository, "app/a.zip", S(""));
     scratch_write(repository, "app/wow!/v1.0!x", S(""));
+    scratch_must(repository, "ln -s wow! app/link");
     return 0;
 }
 
