@@ -1,6 +1,7 @@
 #include "base/worker.h"
 
 #include "base/buf.h"
+#include "base/fatal.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/progress.h"
@@ -154,9 +155,16 @@ static struct problem problem_of_status(const struct worker *worker, int status)
     return (struct problem){CAUSE_CRASHED, buf_str(&detail)};
 }
 
+static void abandon(void *worker)
+{
+    reap(((struct worker *)worker)->pid);
+}
+
 static struct problem supervise(struct worker *worker)
 {
+    fatal_push(&(struct fatal_cleanup){.run = abandon, .payload = worker});
     struct problem problem = listen_to(worker);
+    fatal_pop();
     int status = reap(worker->pid);
 #ifdef REPOGUARD_SANITIZED
     file_write_fd(STDERR_FILENO, buf_str(&worker->messages.received));

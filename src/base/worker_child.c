@@ -32,6 +32,7 @@ static void forget_handlers(void)
         if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             signal(number, SIG_DFL);
     }
+    fatal_reset();
     if (atexit(exit_at_once) != 0)
         exit_at_once();
 }

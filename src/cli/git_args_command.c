@@ -1,8 +1,12 @@
 #include "act/git/forms.h"
+#include "base/fatal.h"
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "gate/verdict.h"
+
+#include <unistd.h>
 
 static const char *form_choice(size_t index)
 {
@@ -61,18 +65,36 @@ static void print_refusal(struct arena *arena, const struct arguments *arguments
     console_print(arena, str_from(form->after_error));
 }
 
+static void print_last_words(void *text)
+{
+    file_write_fd(STDOUT_FILENO, *(struct str *)text);
+}
+
+/* False after saying why there is none. */
+static bool compose(struct buf *out, struct git_invocation *invocation,
+                    const struct arguments *arguments, const struct git_form *form)
+{
+    if (!work_out(invocation, out->arena, arguments))
+        return false;
+    if (form->add_limits)
+        form->add_limits(invocation, out->arena);
+    form->write(out, invocation);
+    return true;
+}
+
 static int run_git_args(struct arena *arena, const struct arguments *arguments)
 {
     const struct git_form *form = git_form_named(arguments_value(arguments, &option_form));
     struct git_invocation invocation;
-    if (!work_out(&invocation, arena, arguments)) {
+    struct buf out = {.arena = arena};
+    struct str refusal = str_from(form->after_error);
+    fatal_push(&(struct fatal_cleanup){.run = print_last_words, .payload = &refusal});
+    bool is_composed = compose(&out, &invocation, arguments, form);
+    fatal_pop();
+    if (!is_composed) {
         print_refusal(arena, arguments);
         return STATUS_ERROR;
     }
-    if (form->add_limits)
-        form->add_limits(&invocation, arena);
-    struct buf out = {.arena = arena};
-    form->write(&out, &invocation);
     if (!console_print(arena, buf_str(&out)))
         return STATUS_ERROR;
     if (invocation.not_neutralized.count == 0)

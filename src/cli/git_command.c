@@ -1,6 +1,7 @@
 #include "act/git/become.h"
 #include "base/buf.h"
 #include "base/escape.h"
+#include "base/fatal.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/options.h"
@@ -70,6 +71,7 @@ static int refuse(struct arena *arena, const struct git_invocation *invocation)
 
 static int run_git(struct arena *arena, const struct arguments *arguments)
 {
+    fatal_set_status(STATUS_NOT_RUN);
     struct git_words words;
     struct str error;
     if (!git_own_options_apply(&words, &error, arena, arguments->operands))

@@ -1,4 +1,5 @@
 #include "act/run/child.h"
+#include "base/fatal.h"
 #include "cli/acceptance.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -116,7 +117,9 @@ static int run_between_scans(const struct guard *guard, struct strs command)
                                         strerror(failure)));
         return failure == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_START;
     }
-    return passes_after(guard, &before) || status ? status : STATUS_FINDINGS;
+    int failing_status = status ? status : STATUS_FINDINGS;
+    fatal_set_status(failing_status);
+    return passes_after(guard, &before) ? status : failing_status;
 }
 
 static int run_guarded(struct arena *arena, const struct arguments *arguments)
@@ -124,6 +127,7 @@ static int run_guarded(struct arena *arena, const struct arguments *arguments)
     if (!arguments->operands.count)
         return help_refuse(arena, &run_command,
                            S("name a command, as in 'repoguard run -- claude'"));
+    fatal_set_status(STATUS_NOT_RUN);
     struct guard guard = {.arena = arena};
     guard.request.signatures = options_signatures(arena, arguments);
     if (!guard.request.signatures)

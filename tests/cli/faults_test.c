@@ -1,28 +1,54 @@
-/* The built program when the system fails it. To strike at an exact moment, a test traces the
- * worker and holds it there. program_test.c has the full disk and the closed pipe. */
+/* Each command of the built program when the system fails it, as docs/security.md lists it. A
+ * worker that is stuck takes minutes, so only base/worker_test.c has one. */
+#include "base/path.h"
+#include "support/hold.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/ptrace.h>
-#include <sys/syscall.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct held_scan {
-    const char *folder;
-    pid_t program, worker;
+struct command {
+    const char *words;
+    int without_worker, own_failure, unread; /* its exit status for each */
+    const char *file;                        /* one that it has to read, or NULL */
 };
 
-/* Its target `t` is clear, as long as the one file in it can be read. */
-static const char *clear_target(void)
+/* Each runs in `t` and passes. Whatever it makes lands in `home`. */
+static const struct command commands[] = {
+    {"scan", 3, 2, 3, ".mcp.json"},
+    {"diff --base HEAD^", 3, 2, 3, NULL},
+    {"unpack . ../home/copy", 2, 2, 3, "notes"},
+    {"approve", 3, 2, 3, ".mcp.json"},
+    {"run -- touch ../home/ran", 125, 125, 125, ".mcp.json"},
+    {"git-args", 1, 2, 1, ".git/config"},
+    {"git init -q ../home/ran", 125, 125, 125, ".git/config"},
+    {0},
+};
+
+static const struct command *const scan = &commands[0], *const diff = &commands[1],
+                                   *const unpack = &commands[2];
+
+static const char *original, *folder;
+
+static int make_original(void **state __attribute__((unused)))
 {
-    const char *folder = scratch_folder();
-    scratch_write(folder, "t/.mcp.json", S("{}\n"));
-    return folder;
+    original = scratch_folder();
+    scratch_must(original, "mkdir home && git init -q --template= t && cd t && "
+                           "git config gc.auto 0 && git config maintenance.auto false && "
+                           "echo text >notes && git add . && git commit -qm one && "
+                           "echo {} >.mcp.json && git add . && git commit -qm two");
+    return 0;
+}
+
+static void start_afresh(void)
+{
+    folder = scratch_folder();
+    scratch_must(folder, "cp -R %s/. .", original);
 }
 
 /* Orphans become children of this process, so none can go unseen. */
@@ -32,190 +58,341 @@ static void assert_no_stray_process(void)
     assert_int_equal(errno, ECHILD);
 }
 
-static int next_status(pid_t pid)
+/* The git of a `diff` that has died ends by itself, at its closed pipes. */
+static void wait_for_orphans(void)
 {
-    int status = 0;
-    assert_int_equal(waitpid(pid, &status, 0), pid);
-    return status;
+    while (wait(NULL) > 0)
+        continue;
 }
 
-static long trace(long request, pid_t pid, uintptr_t address, uintptr_t data)
+static void assert_nothing_made(void)
 {
-    return syscall(SYS_ptrace, request, (long)pid, address, data);
+    assert_str(scratch_must(folder, "ls -A home"), "");
 }
 
-static _Noreturn void become_traced_scan(const char *folder)
+static void assert_status(const struct command *command, struct outcome outcome, int expected)
 {
-    signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
-    if (chdir(folder) == 0 &&
-        dup2(open("report", O_WRONLY | O_CREAT | O_CLOEXEC, 0600), STDOUT_FILENO) >= 0 &&
-        trace(PTRACE_TRACEME, 0, 0, 0) == 0)
-        execle(BUILD_FOLDER "/repoguard", "repoguard", "scan", "--format=json", "t", NULL,
-               (const char *[]){str_format(test_arena(), "HOME=%s", folder).ptr, NULL});
-    _exit(127);
+    if (outcome.status != expected)
+        fail_msg("%s gave %d, not %d: %.*s%.*s", command->words, outcome.status, expected,
+                 STR_ARG(outcome.out), STR_ARG(outcome.err));
+    assert_no_stray_process();
 }
 
-static void run_to_end_of_listing(pid_t worker)
+static void assert_failed(const struct command *command, struct outcome outcome, int expected)
 {
-    struct __ptrace_syscall_info call = {0};
-    for (bool listing = false;
-         !listing || call.op != PTRACE_SYSCALL_INFO_EXIT || call.exit.rval != 0;) {
-        assert_int_equal(trace(PTRACE_SYSCALL, worker, 0, 0), 0);
-        assert_true(WIFSTOPPED(next_status(worker)));
-        assert_true(trace(PTRACE_GET_SYSCALL_INFO, worker, sizeof call, (uintptr_t)&call) > 0);
-        if (call.op == PTRACE_SYSCALL_INFO_ENTRY)
-            listing = call.entry.nr == SYS_getdents64;
+    assert_status(command, outcome, expected);
+    if (str_is(str_from(command->words), "git-args"))
+        assert_str(outcome.out, "false\n");
+    /* The report of `unpack` is about the copy, and ends by saying what that lacks. */
+    if (!str_contains(outcome.out, S("The copy is incomplete"))) {
+        assert_false(str_contains(outcome.out, S("CLEAR")));
+        assert_nothing_made();
     }
 }
 
-/* The worker has listed the target, and has read none of it. Skips where tracing is forbidden. */
-static struct held_scan hold_scan(void)
+static struct outcome run_after(const char *prefix, const struct command *command)
 {
-    struct held_scan scan = {.folder = clear_target(), .program = fork()};
-    assert_true(scan.program >= 0);
-    if (scan.program == 0)
-        become_traced_scan(scan.folder);
-    if (!WIFSTOPPED(next_status(scan.program)))
+    return scratch_run(folder, "cd t && %s repoguard %s", prefix, command->words);
+}
+
+static struct held hold(const struct command *command, const char *name)
+{
+    return hold_worker(scratch_path(folder, "t"), scratch_path(folder, "home"),
+                       str_format(test_arena(), "%s >../out 2>../err", command->words).ptr, name);
+}
+
+static struct outcome outcome_of(struct held held)
+{
+    int status = hold_next_status(held.program);
+    return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
+                            scratch_read(folder, "out"), scratch_read(folder, "err")};
+}
+
+/* The change comes after the file was listed and before it is read. It knows the file as $f. */
+static struct outcome outcome_of_change(const struct command *command, const char *change)
+{
+    start_afresh();
+    struct held held = hold(command, path_name(str_from(command->file)).ptr);
+    scratch_must(folder, "f=t/%s; %s", command->file, change);
+    hold_release(held);
+    return outcome_of(held);
+}
+
+TEST(each_command_passes_if_its_worker_is_only_delayed)
+{
+    for (const struct command *command = commands; command->words; command++) {
+        start_afresh();
+        struct held held = hold(command, NULL);
+        hold_release(held);
+        assert_status(command, outcome_of(held), 0);
+    }
+}
+
+TEST(a_killed_worker_fails_each_command)
+{
+    start_afresh();
+    for (const struct command *command = commands; command->words; command++) {
+        struct held held = hold(command, NULL);
+        assert_int_equal(kill(held.worker, SIGKILL), 0);
+        hold_next_status(held.worker);
+        struct outcome outcome = outcome_of(held);
+        assert_failed(command, outcome, command->without_worker);
+    }
+}
+
+TEST(a_stuck_git_does_not_outlast_the_worker)
+{
+    if (access("/proc/thread-self/children", R_OK) != 0)
         skip();
-
-    unsigned long worker = 0;
-    trace(PTRACE_SETOPTIONS, scan.program, 0, PTRACE_O_TRACEFORK | PTRACE_O_TRACESYSGOOD);
-    trace(PTRACE_CONT, scan.program, 0, 0);
-    assert_int_equal(next_status(scan.program) >> 16, PTRACE_EVENT_FORK);
-    assert_int_equal(trace(PTRACE_GETEVENTMSG, scan.program, 0, (uintptr_t)&worker), 0);
-    assert_int_equal(trace(PTRACE_DETACH, scan.program, 0, 0), 0);
-    scan.worker = (pid_t)worker;
-    assert_true(WIFSTOPPED(next_status(scan.worker)));
-    run_to_end_of_listing(scan.worker);
-    return scan;
+    start_afresh();
+    struct held held = hold(diff, NULL);
+    scratch_must(folder, "kill -STOP $(cat /proc/%d/task/*/children)", held.program);
+    assert_int_equal(kill(held.worker, SIGKILL), 0);
+    hold_next_status(held.worker);
+    assert_failed(diff, outcome_of(held), diff->without_worker);
 }
 
-static struct str report_at_exit(struct held_scan scan, int expected)
-{
-    assert_int_equal(next_status(scan.program), W_EXITCODE(expected, 0));
-    assert_no_stray_process();
-    return scratch_read(scan.folder, "report");
-}
-
-static struct str report_after_change(const char *command, int expected)
-{
-    struct held_scan scan = hold_scan();
-    scratch_must(scan.folder, "%s", command);
-    assert_int_equal(trace(PTRACE_DETACH, scan.worker, 0, 0), 0);
-    return report_at_exit(scan, expected);
-}
-
-static struct str incomplete_report(struct outcome outcome)
-{
-    assert_int_equal(outcome.status, 3);
-    assert_no_stray_process();
-    return outcome.out;
-}
-
-TEST(a_killed_worker_exits_3)
-{
-    struct held_scan scan = hold_scan();
-    assert_int_equal(kill(scan.worker, SIGKILL), 0);
-    next_status(scan.worker);
-    assert_contains(report_at_exit(scan, 3), "the worker died");
-}
-
-TEST(an_interrupt_ends_the_worker_too_and_leaves_no_report)
+TEST(an_interrupt_ends_the_worker_too_and_leaves_nothing)
 {
     static const int signals[] = {SIGINT, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct held_scan scan = hold_scan();
-        assert_int_equal(kill(scan.program, signals[i]), 0);
-        assert_int_equal(next_status(scan.program), W_EXITCODE(0, signals[i]));
-        /* A worker that has survived runs on, and then ends in another way. */
-        trace(PTRACE_DETACH, scan.worker, 0, 0);
-        assert_int_equal(next_status(scan.worker), W_EXITCODE(0, SIGKILL));
-        assert_no_stray_process();
-        assert_str(scratch_read(scan.folder, "report"), "");
+    start_afresh();
+    for (const struct command *command = commands; command->words; command++) {
+        for (size_t i = 0; i < COUNT_OF(signals) && command != unpack; i++) {
+            struct held held = hold(command, NULL);
+            assert_int_equal(kill(held.program, signals[i]), 0);
+            struct outcome outcome = outcome_of(held);
+            /* A worker that has survived runs on, and then ends in another way. */
+            hold_release(held);
+            assert_int_equal(hold_next_status(held.worker), W_EXITCODE(0, SIGKILL));
+            wait_for_orphans();
+            assert_status(command, outcome, -signals[i]);
+            assert_str(outcome.out, "");
+            assert_nothing_made();
+        }
+    }
+}
+
+/* Ctrl-C reaches the worker too, and `kill` does not. */
+TEST(an_interrupt_removes_a_copy_that_is_half_made)
+{
+    start_afresh();
+    for (int reaches_worker = 0; reaches_worker <= 1; reaches_worker++) {
+        struct held held = hold(unpack, "notes");
+        assert_contains(scratch_must(folder, "find home"), "/.mcp.json");
+        assert_int_equal(kill(held.program, SIGINT), 0);
+        if (reaches_worker)
+            assert_int_equal(kill(held.worker, SIGINT), 0);
+        hold_release(held);
+        assert_failed(unpack, outcome_of(held), -SIGINT);
     }
 }
 
 TEST(a_file_that_changes_after_the_listing_is_read_as_it_then_is)
 {
-    assert_contains(report_after_change("true", 0), "\"clear\"");
-    assert_contains(report_after_change("printf '{\"mcpServers\": {\"a\": ' >t/.mcp.json", 3),
-                    ".mcp.json");
+    struct outcome outcome = outcome_of_change(scan, "printf '{\"mcpServers\": {\"a\": ' >$f");
+    assert_failed(scan, outcome, 3);
+    assert_contains(outcome.out, ".mcp.json");
 }
 
-TEST(a_file_that_vanishes_or_is_swapped_after_the_listing_exits_3)
+TEST(a_file_that_vanishes_or_is_swapped_after_the_listing_is_unread)
 {
-    assert_contains(report_after_change("rm t/.mcp.json", 3), "unreadable");
-    assert_contains(report_after_change("rm t/.mcp.json && mkfifo t/.mcp.json", 3), "special-file");
-    assert_contains(report_after_change("mv t/.mcp.json out && ln -s ../out t/.mcp.json", 3),
-                    ".mcp.json");
+    static const char *const changes[] = {"rm $f", "rm $f && mkfifo $f",
+                                          "mv $f away && ln -s \"$PWD/away\" $f"};
+    for (const struct command *command = commands; command->words; command++)
+        for (size_t i = 0; i < COUNT_OF(changes) && command->file; i++)
+            assert_failed(command, outcome_of_change(command, changes[i]), command->unread);
 }
 
-TEST(fifos_and_devices_exit_3)
+TEST(a_fifo_or_device_in_place_of_a_file_is_unread)
 {
-    static const char *const commands[] = {
-        "mkfifo pipe && repoguard scan pipe",
-        "repoguard scan /dev/zero",
-        "rm t/.mcp.json && mkfifo t/.mcp.json && repoguard scan t",
-        "ln -sf /dev/zero t/.mcp.json && repoguard scan t",
-    };
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        assert_contains(incomplete_report(scratch_run(clear_target(), "%s", commands[i])),
-                        "INCOMPLETE");
-}
-
-TEST(what_may_not_be_read_exits_3)
-{
-    static const char *const changes[] = {"0 t", "0 t/.vscode", "0444 t/.vscode", "0 t/.mcp.json"};
-    /* Root reads everything only through its capabilities. */
-    const char *prefix = geteuid() ? "" : "setpriv --bounding-set=-all --inh-caps=-all";
-    if (scratch_run(clear_target(), "chmod 0 t; %s sh -c '! ls t'", prefix).status != 0)
-        skip();
-    for (size_t i = 0; i < COUNT_OF(changes); i++) {
-        const char *folder = clear_target();
-        scratch_write(folder, "t/.vscode/tasks.json", S("{}\n"));
-        assert_contains(incomplete_report(scratch_run(folder, "chmod %s && %s repoguard scan t",
-                                                      changes[i], prefix)),
-                        "Permission denied");
+    static const char *const makers[] = {"mkfifo", "ln -s /dev/zero"};
+    for (const struct command *command = commands; command->words; command++) {
+        /* To `unpack`, these are things to leave out. */
+        for (size_t i = 0; i < COUNT_OF(makers) && command->file && command != unpack; i++) {
+            start_afresh();
+            scratch_must(folder, "f=t/%s; rm $f && %s $f", command->file, makers[i]);
+            assert_failed(command, run_after("", command), command->unread);
+        }
     }
 }
 
-/* Raises the limit until the scan gets through. At first not even the libraries can be loaded. */
-TEST(a_failed_allocation_exits_2_or_3)
+TEST(a_fifo_or_device_is_no_target_and_is_not_copied)
+{
+    start_afresh();
+    scratch_must(folder, "mkfifo t/pipe && ln -s /dev/zero t/device");
+    assert_failed(scan, scratch_run(folder, "repoguard scan t/pipe"), 3);
+    assert_failed(scan, scratch_run(folder, "repoguard scan /dev/zero"), 3);
+    assert_failed(unpack, scratch_run(folder, "repoguard unpack t/pipe home/copy"), 2);
+    assert_failed(unpack, scratch_run(folder, "repoguard unpack /dev/zero home/copy"), 2);
+    assert_status(unpack, run_after("", unpack), 0);
+    assert_str(scratch_must(folder, "ls home/copy"), "notes\n");
+}
+
+/* Root reads everything only through its capabilities. */
+static const char *without_privileges(void)
+{
+    const char *prefix = geteuid() ? "" : "setpriv --bounding-set=-all --inh-caps=-all";
+    if (scratch_run(scratch_folder(), "mkdir -m 0 t; %s sh -c '! ls t'", prefix).status != 0)
+        skip();
+    return prefix;
+}
+
+TEST(a_file_that_may_not_be_read_is_unread)
+{
+    const char *prefix = without_privileges();
+    for (const struct command *command = commands; command->words; command++) {
+        start_afresh();
+        scratch_must(folder, "chmod 0 t/%s", command->file ? command->file : ".git/objects");
+        assert_failed(command, run_after(prefix, command),
+                      command->file ? command->unread : command->own_failure);
+    }
+}
+
+TEST(a_folder_that_may_not_be_read_is_unread)
+{
+    static const char *const modes[] = {"0", "0111", "0444"};
+    const char *prefix = without_privileges();
+    for (const struct command *command = commands; command->words; command++) {
+        for (size_t i = 0; i < COUNT_OF(modes) && command->file; i++) {
+            if (str_starts(str_from(command->file), S(".git/")))
+                continue;
+            start_afresh();
+            scratch_write(folder, "t/.vscode/tasks.json", S("{}\n"));
+            scratch_must(folder, "chmod %s t/.vscode", modes[i]);
+            assert_failed(command, run_after(prefix, command), command->unread);
+        }
+    }
+    assert_failed(scan, scratch_run(folder, "chmod 0 t && %s repoguard scan t", prefix), 3);
+}
+
+/* `run` and `git` leave the output to the program that they start. */
+TEST(output_that_meets_a_closed_pipe_or_a_full_disk_exits_2)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    const char *const outputs[] = {str_format(test_arena(), ">&%d", ends[1]).ptr, ">/dev/full",
+                                   ">&-"};
+    for (const struct command *command = commands; command->words; command++) {
+        for (size_t i = 0; i < COUNT_OF(outputs) && command->own_failure == 2; i++) {
+            start_afresh();
+            struct outcome outcome = run_after(outputs[i], command);
+            assert_status(command, outcome, 2);
+            assert_contains(outcome.err, "cannot write");
+        }
+    }
+    close(ends[1]);
+}
+
+/* With its signal ignored, a limit on the size of files fails a write as a full disk does. */
+#define DISK_IS_FULL "trap '' XFSZ && ulimit -f 0 &&"
+
+TEST(a_full_disk_leaves_no_copy_and_keeps_the_old_approvals)
+{
+    start_afresh();
+    assert_failed(unpack, run_after(DISK_IS_FULL, unpack), 2);
+
+    const char *id = "id=$(repoguard scan --format json t | grep -o '\"id\": *\"[0-9a-f]\\{32\\}' |"
+                     " cut -d'\"' -f4)";
+    const char *stored = "find home -type f -exec cksum {} +";
+    struct str before = scratch_must(folder,
+                                     "git -C t config core.fsmonitor 'touch marker' && %s && "
+                                     "repoguard approve --accept $id t >/dev/null && %s",
+                                     id, stored);
+    assert_contains(before, ".ini");
+    assert_int_equal(
+        scratch_run(folder, "%s && " DISK_IS_FULL " repoguard approve --revoke $id t >/dev/null",
+                    id)
+            .status,
+        2);
+    assert_str(scratch_must(folder, "%s", stored), str_cstring(test_arena(), before));
+}
+
+static void skip_if_memory_cannot_be_limited(void)
 {
 #ifdef REPOGUARD_SANITIZED
     skip();
 #endif
-    const char *folder = clear_target();
-    scratch_must(folder,
-                 "{ printf '{\"a\": ['; yes 0, | head -n 100000; echo '0]}'; } >t/.mcp.json");
-    size_t failures = 0;
-    for (unsigned kibibytes = 8192;; kibibytes += kibibytes / 16) {
+}
+
+/* Below this, the loader or a library's constructor fails before repoguard has begun. */
+static unsigned kibibytes_to_start(void)
+{
+    unsigned enough = 1024 * 1024;
+    for (unsigned step = enough / 2; step >= 64; step /= 2)
+        if (scratch_run(folder, "ulimit -v %u; repoguard --version", enough - step).status == 0)
+            enough -= step;
+    return enough;
+}
+
+/* Raises the limit until the command gets through. The parent fails first, and then the worker. */
+static void starve(const struct command *command, unsigned kibibytes)
+{
+    for (unsigned step = 64;; kibibytes += step, step *= 2) {
         assert_true(kibibytes < 1024 * 1024);
-        struct outcome outcome = scratch_run(folder, "ulimit -v %u; repoguard scan t", kibibytes);
-        assert_no_stray_process();
+        scratch_must(folder, "rm -rf home/*");
+        struct outcome outcome =
+            run_after(str_format(test_arena(), "ulimit -v %u &&", kibibytes).ptr, command);
+        wait_for_orphans();
         if (outcome.status == 0)
-            break;
-        if (!failures && scratch_run(folder, "ulimit -v %u; repoguard --version", kibibytes).status)
-            continue;
-        assert_in_range(outcome.status, 2, 3);
-        failures++;
+            return;
+        /* It was the scan afterwards that failed. */
+        if (scratch_exists(folder, "home/ran"))
+            assert_status(command, outcome, 1);
+        else if (scratch_exists(folder, "home/copy"))
+            assert_in_range(outcome.status, 2, 3);
+        else if (outcome.status == command->own_failure)
+            assert_failed(command, outcome, command->own_failure);
+        else
+            assert_failed(command, outcome, command->without_worker);
     }
-    assert_true(failures > 0);
+}
+
+TEST(a_failed_allocation_fails_each_command)
+{
+    skip_if_memory_cannot_be_limited();
+    start_afresh();
+    scratch_must(folder, "cd t && { printf '{\"a\": ['; yes 0, | head -n 20000; echo '0]}'; } "
+                         ">.mcp.json && git commit -qam three");
+    unsigned kibibytes = kibibytes_to_start();
+    for (const struct command *command = commands; command->words; command++)
+        starve(command, kibibytes);
+}
+
+/* The list of what was left out is too long for the memory that the parent has. */
+TEST(a_parent_without_memory_removes_its_copy_and_its_worker)
+{
+    skip_if_memory_cannot_be_limited();
+    start_afresh();
+    scratch_must(folder, "cd t && seq -f %%0250.0f 4000 | xargs mkfifo");
+    struct held held = hold(unpack, NULL);
+    assert_int_equal(prlimit(held.program, RLIMIT_AS, &(struct rlimit){0, 0}, NULL), 0);
+    hold_release(held);
+    struct outcome outcome = outcome_of(held);
+    assert_failed(unpack, outcome, 2);
+    assert_contains(outcome.err, "out of memory");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_killed_worker_exits_3),
-        cmocka_unit_test(an_interrupt_ends_the_worker_too_and_leaves_no_report),
+        cmocka_unit_test(each_command_passes_if_its_worker_is_only_delayed),
+        cmocka_unit_test(a_killed_worker_fails_each_command),
+        cmocka_unit_test(a_stuck_git_does_not_outlast_the_worker),
+        cmocka_unit_test(an_interrupt_ends_the_worker_too_and_leaves_nothing),
+        cmocka_unit_test(an_interrupt_removes_a_copy_that_is_half_made),
         cmocka_unit_test(a_file_that_changes_after_the_listing_is_read_as_it_then_is),
-        cmocka_unit_test(a_file_that_vanishes_or_is_swapped_after_the_listing_exits_3),
-        cmocka_unit_test(fifos_and_devices_exit_3),
-        cmocka_unit_test(what_may_not_be_read_exits_3),
-        cmocka_unit_test(a_failed_allocation_exits_2_or_3),
+        cmocka_unit_test(a_file_that_vanishes_or_is_swapped_after_the_listing_is_unread),
+        cmocka_unit_test(a_fifo_or_device_in_place_of_a_file_is_unread),
+        cmocka_unit_test(a_fifo_or_device_is_no_target_and_is_not_copied),
+        cmocka_unit_test(a_file_that_may_not_be_read_is_unread),
+        cmocka_unit_test(a_folder_that_may_not_be_read_is_unread),
+        cmocka_unit_test(output_that_meets_a_closed_pipe_or_a_full_disk_exits_2),
+        cmocka_unit_test(a_full_disk_leaves_no_copy_and_keeps_the_old_approvals),
+        cmocka_unit_test(a_failed_allocation_fails_each_command),
+        cmocka_unit_test(a_parent_without_memory_removes_its_copy_and_its_worker),
     };
     if (prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L) != 0)
         return 1;
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, make_original, NULL);
 }

@@ -159,6 +159,16 @@ static bool finish_git(struct str *error, const struct diff_job *job)
     return listed_all;
 }
 
+/* The worker may have run out of time because one of these is stuck. */
+static void stop_git(const struct diff_job *job)
+{
+    kill(job->blobs.pid, SIGKILL);
+    if (job->flags.pid)
+        kill(job->flags.pid, SIGKILL);
+    VEC_EACH (lister, job->listers)
+        kill(lister->pid, SIGKILL);
+}
+
 static bool run_worker(struct worker_result *result, struct arena *arena, struct diff_job *job)
 {
     VEC(int) pipes = {0};
@@ -192,6 +202,8 @@ static struct attempt make_attempt(struct str *error, const struct diff_request 
     struct attempt attempt = {0};
     start_git(&job, with_objects);
     attempt.began = run_worker(&attempt.worker, request->git->arena, &job);
+    if (attempt.worker.problem.cause)
+        stop_git(&job);
     attempt.listed_all = finish_git(error, &job);
     return attempt;
 }

@@ -129,6 +129,11 @@ static bool lies_within(struct str path, struct str folder)
     return folder.len && (str_is(folder, "/") || path_within(path, folder));
 }
 
+static void discard_stage(void *stage)
+{
+    stage_close(stage);
+}
+
 static struct str build_copy(struct job *job)
 {
     struct stage *stage = &job->stage;
@@ -140,11 +145,13 @@ static struct str build_copy(struct job *job)
         return str_format(job->arena, "%s: inside the source; name a folder outside it",
                           job->request->destination);
     defer_signals();
+    fatal_push(&(struct fatal_cleanup){.run = discard_stage, .payload = stage});
     struct str failure = destination_failure(job, stage_open(stage));
     if (!failure.len)
         failure = fill_stage(job);
     if (!failure.len)
         failure = destination_failure(job, stage_commit(stage));
+    fatal_pop();
     stage_close(stage);
     resume_signals();
     return failure;
