@@ -1,0 +1,43 @@
+"""Floods of handoffs, findings and gaps."""
+
+import json
+from pathlib import Path
+
+from case import limit, past, write
+from packing import write_zip
+
+
+def hooks(count: int) -> bytes:
+    handlers = [{"type": "command", "command": f"echo {i}"} for i in range(count)]
+    return json.dumps({"hooks": {"SessionStart": [{"hooks": handlers}]}}).encode()
+
+
+@past("LIMIT_FINDINGS")
+def findings(root: Path) -> None:
+    write(root / ".claude/settings.json", hooks(limit("LIMIT_FINDINGS") + 1))
+
+
+@past("LIMIT_FINDINGS")
+def gaps(root: Path) -> Path:
+    count = 10 * limit("LIMIT_FINDINGS")
+    return write_zip(root / "a.zip", ((f"{i}/.mcp.json", b"{") for i in range(count)))
+
+
+@past("LIMIT_HANDOFFS")
+def handoffs(root: Path) -> None:
+    content = hooks(limit("LIMIT_HANDOFFS") // 10)
+    for i in range(11):
+        write(root / f"{i}/.claude/settings.json", content)
+
+
+@past("LIMIT_HANDOFFS")
+def handoffs_in_every_byte(root: Path) -> None:
+    content = hooks(limit("LIMIT_HANDOFFS"))
+    for i in range(limit("LIMIT_READ_BYTES") // len(content)):
+        write(root / f"{i}/.claude/settings.json", content)
+
+
+@past("LIMIT_REPORT_BYTES")
+def report_bytes(root: Path) -> Path:
+    name = ("\x01" * 250 + "/") * 200 + ".claude/settings.json"
+    return write_zip(root / "a.zip", [(name, hooks(limit("LIMIT_FINDINGS")))])
