@@ -14,6 +14,9 @@
 #define LIMIT_ENTRIES ((size_t)2000000)
 /* Folders inside one another. */
 #define LIMIT_FOLDER_DEPTH ((size_t)512)
+/* The path of one entry, which is twice what Linux opens in one call, and those of all together. */
+#define LIMIT_PATH_BYTES ((size_t)8192)
+#define LIMIT_TREE_PATH_BYTES (256 * MEBIBYTE)
 /* Links followed for one path, as on Linux. */
 #define LIMIT_LINK_HOPS ((size_t)40)
 /* The text of one link, as on Linux. */
@@ -24,13 +27,16 @@
 #define LIMIT_PATH_STEPS ((size_t)100000)
 /* Bytes of link text read, and names tried inside links, in one target. */
 #define LIMIT_LINK_WORK ((size_t)32000000)
-/* Names that wildcards are tried on in one target. */
+/* Names that wildcards are tried on in one target. A long name counts once for every 16 bytes, and
+ * a match as 32 more. */
 #define LIMIT_GLOB_WORK ((size_t)50000000)
 /* A file that leads to a git directory outside the target, or back from it. */
 #define LIMIT_GIT_POINTER_BYTES ((size_t)65536)
 
 /* Archives */
 
+/* Entries of all the archives of one target, which cost more than those of a folder. */
+#define LIMIT_ARCHIVE_ENTRIES ((size_t)750000)
 /* Archives inside one another. */
 #define LIMIT_ARCHIVE_DEPTH ((size_t)4)
 /* Archives inside one target. */
@@ -55,6 +61,8 @@
 #define LIMIT_NESTING ((size_t)128)
 /* Values in one document. */
 #define LIMIT_DOCUMENT_VALUES ((size_t)1000000)
+/* Values in all the documents of one scan. */
+#define LIMIT_SCAN_VALUES ((size_t)3000000)
 /* What one YAML file's aliases expand to: at most this much, and this many times its size. */
 #define LIMIT_YAML_BYTES (64 * MEBIBYTE)
 #define LIMIT_YAML_GROWTH ((size_t)256)
@@ -80,6 +88,8 @@
 
 /* Entries listed over all the branches of one target. */
 #define LIMIT_BRANCH_ENTRIES ((size_t)100000000)
+/* Packed refs of one repository. */
+#define LIMIT_GIT_REFS ((size_t)1000000)
 /* One file of a commit, or a repository's packed refs. */
 #define LIMIT_GIT_OBJECT_BYTES (256 * MEBIBYTE)
 /* The packs of a repository inside an archive, which are held in memory. */
@@ -173,10 +183,15 @@
 
 /* Handoffs that one scan judges. */
 #define LIMIT_HANDOFFS ((size_t)100000)
+/* Past that, those still judged for each rule and trigger, and how many of them from one file. */
+#define LIMIT_SPARE_HANDOFFS ((size_t)200)
+#define LIMIT_SPARE_HANDOFFS_IN_FILE ((size_t)4)
 /* Findings in one report; the worst are kept. Gaps likewise, the blocking ones first. */
 #define LIMIT_FINDINGS ((size_t)10000)
 /* Places in one finding's chain, beyond those on the way to a signal. Passing it hides no risk. */
 #define LIMIT_CHAIN_STEPS ((size_t)100)
+/* Places in a chain, and signals, of a finding in a report that is over its size. */
+#define LIMIT_ABRIDGED_PLACES ((size_t)20)
 /* Characters of a value, key or note that a report shows. */
 #define LIMIT_SHOWN_CHARACTERS ((size_t)300)
 

@@ -1,6 +1,7 @@
 #include "model/report.h"
 
 #include "base/limits.h"
+#include "model/precedence.h"
 
 static const char *const change_names[] = {
     [CHANGE_NONE] = "",
@@ -38,20 +39,37 @@ static int blocking_first(const void *left, const void *right)
     return order ? order : str_compare(a->problem.detail, b->problem.detail);
 }
 
-void report_put_in_order(struct report *report, struct arena *arena)
+static void sort(struct report *report)
 {
     VEC_SORT(&report->findings, worst_first);
-    if (report->findings.count > LIMIT_FINDINGS || report->gaps.count > LIMIT_FINDINGS) {
-        struct problem problem = {
-            CAUSE_LIMIT,
-            S("more findings or gaps than LIMIT_FINDINGS allows; the worst are shown")};
-        VEC_PUSH(arena, &report->gaps, (struct gap){S(""), problem, true});
-    }
     VEC_SORT(&report->gaps, blocking_first);
-    if (report->findings.count > LIMIT_FINDINGS)
-        report->findings.count = LIMIT_FINDINGS;
-    if (report->gaps.count > LIMIT_FINDINGS)
-        report->gaps.count = LIMIT_FINDINGS;
+}
+
+static void keep_worst(struct report *report, struct arena *arena)
+{
+    struct findings findings = {0};
+    const size_t *indexes = precedence_of_findings(arena, report->findings);
+    for (size_t i = 0; i < report->findings.count && i < LIMIT_FINDINGS; i++)
+        VEC_PUSH(arena, &findings, report->findings.items[indexes[i]]);
+    report->findings = findings;
+
+    struct gaps gaps = {0};
+    struct str detail = S("more findings or gaps than LIMIT_FINDINGS allows; the worst are shown");
+    VEC_PUSH(arena, &gaps, (struct gap){S(""), {CAUSE_LIMIT, detail}, true});
+    indexes = precedence_of_gaps(arena, report->gaps);
+    for (size_t i = 0; i < report->gaps.count && gaps.count < LIMIT_FINDINGS; i++)
+        if (!str_equal(report->gaps.items[indexes[i]].problem.detail, detail))
+            VEC_PUSH(arena, &gaps, report->gaps.items[indexes[i]]);
+    report->gaps = gaps;
+}
+
+void report_put_in_order(struct report *report, struct arena *arena)
+{
+    sort(report);
+    if (report->findings.count > LIMIT_FINDINGS || report->gaps.count > LIMIT_FINDINGS) {
+        keep_worst(report, arena);
+        sort(report);
+    }
 }
 
 struct finding report_copy_finding(struct arena *arena, const struct finding *finding)

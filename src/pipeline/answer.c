@@ -1,39 +1,75 @@
 #include "pipeline/answer.h"
 
 #include "base/limits.h"
+#include "model/abridge.h"
+#include "model/precedence.h"
 #include "report/json.h"
 #include "report/json_reader.h"
 
-static size_t larger_half(size_t count)
+/* How LIMIT_REPORT_BYTES is shared out. What is left over holds the report's other fields. */
+#define ROOM_FOR_ITEMS (LIMIT_REPORT_BYTES - MEBIBYTE)
+#define ROOM_FOR_GAPS (LIMIT_REPORT_BYTES / 8)
+
+/* Stops counting at the limit, since the whole could be gigabytes. */
+static bool fits(struct buf *scratch, const struct report *report)
 {
-    return count - count / 2;
+    size_t size = 0;
+    for (size_t i = 0; i < report->findings.count && size <= ROOM_FOR_ITEMS; i++)
+        size += report_json_size_of_finding(scratch, &report->findings.items[i]);
+    for (size_t i = 0; i < report->removed.count && size <= ROOM_FOR_ITEMS; i++)
+        size += report_json_size_of_finding(scratch, &report->removed.items[i]);
+    for (size_t i = 0; i < report->gaps.count && size <= ROOM_FOR_ITEMS; i++)
+        size += report_json_size_of_gap(scratch, &report->gaps.items[i]);
+    return size <= ROOM_FOR_ITEMS;
 }
 
-/* Halves the report until the parent will take it, so that a flood of findings cannot cost the
- * user the worst ones. */
-static struct str shortened_json(struct buf *json, struct report report)
+static struct findings worst_findings(struct buf *scratch, struct findings all)
 {
-    struct gaps gaps = {0};
+    struct findings kept = {0};
+    const size_t *indexes = precedence_of_findings(scratch->arena, all);
+    for (size_t i = 0, size = 0; i < all.count; i++) {
+        struct finding finding = abridge_finding(scratch->arena, all.items[indexes[i]]);
+        size += report_json_size_of_finding(scratch, &finding);
+        if (size > ROOM_FOR_ITEMS - ROOM_FOR_GAPS)
+            break;
+        VEC_PUSH(scratch->arena, &kept, finding);
+    }
+    return kept;
+}
+
+static struct gaps worst_gaps(struct buf *scratch, struct gaps all)
+{
+    struct gaps kept = {0};
+    const size_t *indexes = precedence_of_gaps(scratch->arena, all);
+    for (size_t i = 0, size = 0; i < all.count; i++) {
+        struct gap gap = abridge_gap(scratch->arena, all.items[indexes[i]]);
+        size += report_json_size_of_gap(scratch, &gap);
+        if (size > ROOM_FOR_GAPS)
+            break;
+        VEC_PUSH(scratch->arena, &kept, gap);
+    }
+    return kept;
+}
+
+/* The parent takes no more than the limit, and a flood must not cost the user the worst part. */
+static struct report shortened(struct buf *scratch, struct report report)
+{
     struct str detail = S("the report is over LIMIT_REPORT_BYTES, so only its worst part is kept");
-    VEC_PUSH(json->arena, &gaps, (struct gap){.problem = {CAUSE_LIMIT, detail}, .blocking = true});
-    VEC_EACH (gap, report.gaps)
-        VEC_PUSH(json->arena, &gaps, *gap);
-    report.gaps = gaps;
+    report.findings = worst_findings(scratch, report.findings);
     report.removed.count = 0;
-    do {
-        report.findings.count = larger_half(report.findings.count);
-        report.gaps.count = larger_half(report.gaps.count);
-        json->len = 0;
-        report_write_json(json, &report);
-    } while (json->len > LIMIT_REPORT_BYTES && report.findings.count + report.gaps.count > 2);
-    return buf_str(json);
+    report.gaps = worst_gaps(scratch, report.gaps);
+    VEC_PUSH(scratch->arena, &report.gaps, (struct gap){S(""), {CAUSE_LIMIT, detail}, true});
+    report_put_in_order(&report, scratch->arena);
+    return report;
 }
 
 struct str answer_of_report(struct arena *arena, const struct report *report)
 {
     struct buf json = {.arena = arena};
-    report_write_json(&json, report);
-    return json.len <= LIMIT_REPORT_BYTES ? buf_str(&json) : shortened_json(&json, *report);
+    struct report sent = fits(&json, report) ? *report : shortened(&json, *report);
+    json.len = 0;
+    report_write_json(&json, &sent);
+    return buf_str(&json);
 }
 
 static struct problem read_answer(struct report *report, struct arena *arena, struct str answer)

@@ -122,3 +122,17 @@ void report_write_json(struct buf *out, const struct report *report)
     json_end_object(&json);
     buf_add_byte(out, '\n');
 }
+
+size_t report_json_size_of_finding(struct buf *scratch, const struct finding *finding)
+{
+    scratch->len = 0;
+    write_finding(&(struct json_writer){.out = scratch, .needs_comma = true}, finding);
+    return scratch->len;
+}
+
+size_t report_json_size_of_gap(struct buf *scratch, const struct gap *gap)
+{
+    scratch->len = 0;
+    write_gap(&(struct json_writer){.out = scratch, .needs_comma = true}, gap);
+    return scratch->len;
+}

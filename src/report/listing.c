@@ -4,6 +4,8 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "gate/verdict.h"
+#include "model/abridge.h"
+#include "model/precedence.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -83,6 +85,29 @@ static bool is_in_folder(struct arena *arena, struct str folder, struct str path
             return false;
     }
     return true;
+}
+
+struct listing listing_by_precedence(struct arena *arena, const struct listing *listing)
+{
+    struct listing ranked = {.known = listing->known, .blocking = listing->blocking};
+    struct findings findings = {0};
+    VEC_EACH (listed, listing->findings)
+        VEC_PUSH(arena, &findings, abridge_finding(arena, *listed->finding));
+    const size_t *indexes = precedence_of_findings(arena, findings);
+    for (size_t i = 0; i < findings.count; i++)
+        VEC_PUSH(arena, &ranked.findings,
+                 (struct listed_finding){&findings.items[indexes[i]],
+                                         listing->findings.items[indexes[i]].origin});
+
+    struct gaps gaps = {0};
+    VEC_EACH (listed, listing->gaps)
+        VEC_PUSH(arena, &gaps, abridge_gap(arena, *listed->gap));
+    indexes = precedence_of_gaps(arena, gaps);
+    for (size_t i = 0; i < gaps.count; i++)
+        VEC_PUSH(
+            arena, &ranked.gaps,
+            (struct listed_gap){&gaps.items[indexes[i]], listing->gaps.items[indexes[i]].origin});
+    return ranked;
 }
 
 /* The path up to its first nested archive, or all of it. Ordinary names may hold a `!` too. */

@@ -45,6 +45,9 @@ enum level {
 /* Points into the reports. Here and below, the system is asked where files are; none is opened. */
 struct listing listing_of(struct arena *arena, struct reports reports);
 
+/* For a format that has no room for all of it: abridged, with what is to be kept at the start. */
+struct listing listing_by_precedence(struct arena *arena, const struct listing *listing);
+
 /* A member of an archive is placed at the start of the archive. Line 0 stands for a whole file. */
 struct site listing_site(struct arena *arena, const struct origin *origin, struct str path,
                          struct position position);

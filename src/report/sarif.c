@@ -186,8 +186,9 @@ static void write_omission(struct json_writer *json, size_t count, const char *w
     json_end_object(json);
 }
 
-static void write_invocations(struct json_writer *json, const struct listing *listing,
-                              size_t omitted_findings)
+/* Returns how many gaps there was no room for. */
+static size_t write_invocations(struct json_writer *json, const struct listing *listing,
+                                size_t omitted_findings)
 {
     size_t end = json->out->len + LIMIT_SARIF_GAP_BYTES, count = 0;
     json_begin_array(json, "invocations");
@@ -201,6 +202,28 @@ static void write_invocations(struct json_writer *json, const struct listing *li
     json_end_array(json);
     json_end_object(json);
     json_end_array(json);
+    return listing->gaps.count - count;
+}
+
+/* Returns whether all of it found room. */
+static bool write_listing(struct json_writer *json, const struct listing *listing,
+                          const struct report_options *options)
+{
+    size_t end = json->out->len + LIMIT_SARIF_RESULT_BYTES + LIMIT_SARIF_GAP_BYTES;
+    size_t omitted_findings = write_results(json, listing, options);
+    size_t omitted_gaps = write_invocations(json, listing, omitted_findings);
+    return !omitted_findings && !omitted_gaps && json->out->len <= end;
+}
+
+static void write_listing_or_worst_part(struct json_writer *json, const struct listing *listing,
+                                        const struct report_options *options)
+{
+    size_t start = json->out->len;
+    if (write_listing(json, listing, options))
+        return;
+    json->out->len = start;
+    struct listing ranked = listing_by_precedence(json->out->arena, listing);
+    write_listing(json, &ranked, options);
 }
 
 static void write_tool(struct json_writer *json, const struct listing *listing,
@@ -227,8 +250,7 @@ void report_write_sarif(struct buf *out, struct reports reports,
     json_begin_object(&json, NULL);
     write_tool(&json, &listing, options);
     json_add_text(&json, "columnKind", S("unicodeCodePoints"));
-    size_t omitted_findings = write_results(&json, &listing, options);
-    write_invocations(&json, &listing, omitted_findings);
+    write_listing_or_worst_part(&json, &listing, options);
     json_end_object(&json);
     json_end_array(&json);
     json_end_object(&json);

@@ -1,0 +1,52 @@
+#include "model/abridge.h"
+
+#include "base/limits.h"
+#include "base/utf8.h"
+
+static struct str cut(struct arena *arena, struct str text)
+{
+    struct str head = utf8_head(text, LIMIT_SHOWN_CHARACTERS);
+    return head.len == text.len ? text : str_concat(arena, head, S("..."));
+}
+
+static struct steps abridge_chain(struct arena *arena, struct steps chain)
+{
+    struct steps kept = {0};
+    for (size_t i = 0; i < chain.count && i < LIMIT_ABRIDGED_PLACES; i++) {
+        struct step step = chain.items[i];
+        step.path = cut(arena, step.path);
+        step.note = cut(arena, step.note);
+        VEC_PUSH(arena, &kept, step);
+    }
+    return kept;
+}
+
+static void add_signals(struct signals *kept, struct arena *arena, struct signals all, bool hostile)
+{
+    for (size_t i = 0; i < all.count && kept->count < LIMIT_ABRIDGED_PLACES; i++) {
+        struct signal signal = all.items[i];
+        if (signal.hostile != hostile)
+            continue;
+        signal.path = cut(arena, signal.path);
+        VEC_PUSH(arena, kept, signal);
+    }
+}
+
+struct finding abridge_finding(struct arena *arena, struct finding finding)
+{
+    struct signals signals = {0};
+    add_signals(&signals, arena, finding.signals, true);
+    add_signals(&signals, arena, finding.signals, false);
+    finding.signals = signals;
+    finding.chain = abridge_chain(arena, finding.chain);
+    finding.path = cut(arena, finding.path);
+    finding.ref = cut(arena, finding.ref);
+    return finding;
+}
+
+struct gap abridge_gap(struct arena *arena, struct gap gap)
+{
+    gap.path = cut(arena, gap.path);
+    gap.problem.detail = cut(arena, gap.problem.detail);
+    return gap;
+}
