@@ -7,6 +7,7 @@ import argparse
 import json
 import multiprocessing
 import os
+import resource
 import runpy
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from pathlib import Path
 from case import CASES, MEBIBYTE, Case
 
 MAX_SECONDS = 5
+GIVE_UP_SECONDS = 2 * MAX_SECONDS
 MAX_BYTES = 1024 * MEBIBYTE
 ROW = "{:<36} {:<28} {:>6} {:>5}  {:<5} {:<10} {}"
 
@@ -63,6 +65,7 @@ def measure(program: Path, case: Case, folder: Path) -> Result:
 
 
 def scan_input(program: Path, index: int, target: Path) -> Result:
+    resource.setrlimit(resource.RLIMIT_CPU, (GIVE_UP_SECONDS, GIVE_UP_SECONDS))
     return scan(program, CASES[index], target)
 
 

@@ -9,28 +9,27 @@ from collections.abc import Callable
 from itertools import repeat
 from pathlib import Path
 
-from case import MEBIBYTE, below, limit, past, write
+from case import MEBIBYTE, limit, past, write
 from packing import tar_member, write_tar, write_zip, zip_of
 
 
-@past("LIMIT_ENTRIES")
+@past("LIMIT_ARCHIVE_ENTRIES")
 def tar_entries(root: Path) -> Path:
     folder = b"".join(tar_member(f"src/file-{i}.c") for i in range(1000))
-    return write_tar(root / "a.tar", repeat(folder, limit("LIMIT_ENTRIES") // 1000 + 1))
+    return write_tar(root / "a.tar", repeat(folder, limit("LIMIT_ARCHIVE_ENTRIES") // 1000 + 1))
 
 
-@past("LIMIT_ENTRIES")
+@past("LIMIT_ARCHIVE_ENTRIES")
 def zip_entries(root: Path) -> Path:
-    files = ((f"{i // 1000}/file-{i}.c", b"") for i in range(limit("LIMIT_ENTRIES") + 1))
+    files = ((f"{i // 1000}/file-{i}.c", b"") for i in range(limit("LIMIT_ARCHIVE_ENTRIES") + 1))
     return write_zip(root / "a.zip", files, zipfile.ZIP_STORED)
 
 
-@below()
+@past("LIMIT_PATH_BYTES")
 def long_names(root: Path) -> Path:
     folder = "n" * 60000
-    links = [tar_member(f"{folder}/a"), tar_member("short", link=folder)]
     files = (tar_member(f"{folder}/{i}/package.json", b"{") for i in range(3000))
-    return write_tar(root / "a.tar.gz", [*links, *files])
+    return write_tar(root / "a.tar.gz", files)
 
 
 @past("LIMIT_ARCHIVE_DEPTH")
@@ -77,10 +76,10 @@ def bzip2_bomb(root: Path) -> Path:
     return write_bomb(root / "a.tar.bz2", bz2.compress, random.Random(1).randbytes(64))
 
 
-@past("LIMIT_STREAM_RESTARTS")
-def stream_restarts(root: Path) -> Path:
+@past("LIMIT_INFLATED_BYTES")
+def read_backwards(root: Path) -> Path:
     """Files too large to keep, in the reverse of the order in which they are read."""
-    count = 2 * limit("LIMIT_STREAM_RESTARTS")
+    count = limit("LIMIT_STREAM_RESTARTS")
     content = b"{}".ljust(4 * MEBIBYTE + 1)
     members = (tar_member(f"{count - i:03}/package.json", content) for i in range(count))
     return write_tar(root / "a.tar.gz", members)

@@ -37,12 +37,12 @@ def read_bytes_of_yaml(root: Path) -> None:
     write_copies(root, ".pre-commit-config.yaml", "a: " + "word " * MEBIBYTE)
 
 
-@past("LIMIT_READ_BYTES")
+@past("LIMIT_SCAN_VALUES")
 def many_documents_of_json(root: Path) -> None:
     write_copies(root, "package.json", '{"a": [' + "1," * (VALUES - 10) + "1]}")
 
 
-@past("LIMIT_READ_BYTES")
+@past("LIMIT_SCAN_VALUES")
 def many_documents_of_yaml(root: Path) -> None:
     write_copies(root, ".pre-commit-config.yaml", "a: [" + "1," * (VALUES - 10) + "1]")
 

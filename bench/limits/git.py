@@ -68,7 +68,7 @@ def tree_bomb(root: Path) -> None:
     repository.set_branches([repeated_tree(repository, 10, 10)])
 
 
-@past("LIMIT_ENTRIES")
+@past("LIMIT_TREE_PATH_BYTES")
 def tree_bomb_of_long_names(root: Path) -> None:
     repository = Repository(root)
     blob = repository.add("blob", b"")
@@ -88,7 +88,8 @@ def tree_bomb_of_settings(root: Path) -> None:
 @past("LIMIT_BRANCH_ENTRIES")
 def branch_entries(root: Path) -> None:
     repository = Repository(root)
-    branch_from(repository, repeated_tree(repository, 100, 3), limit("LIMIT_BRANCH_ENTRIES") // 100**3 + 2)
+    count = limit("LIMIT_BRANCH_ENTRIES") // 100**3 + 1
+    branch_from(repository, repeated_tree(repository, 100, 3), count)
 
 
 @below()
@@ -101,7 +102,7 @@ def small_branches(root: Path) -> None:
 def object_bytes(root: Path) -> None:
     repository = Repository(root)
     blob = repository.add("blob", bytes(limit("LIMIT_GIT_OBJECT_BYTES") + 1))
-    repository.set_branches([repository.tree([(FILE, "package.json", blob)])])
+    repository.set_branches([repository.tree([(FILE, "a.zip", blob)])])
 
 
 @past("LIMIT_FILE_BYTES")
@@ -111,9 +112,9 @@ def large_object_under_many_names(root: Path) -> None:
     branch_from(repository, repository.tree([(FILE, "package.json", blob)]), 50)
 
 
-@below()
+@past("LIMIT_GIT_REFS")
 def packed_refs(root: Path) -> None:
-    write_config(root, "")
+    Repository(root)
     row = "0" * 40 + " refs/tags/{}\n"
     with (root / ".git/packed-refs").open("w") as file:
-        file.writelines(row.format(i) for i in range(limit("LIMIT_GIT_OBJECT_BYTES") // 60))
+        file.writelines(row.format(i) for i in range(limit("LIMIT_GIT_REFS") + 1))

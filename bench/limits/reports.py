@@ -39,5 +39,5 @@ def handoffs_in_every_byte(root: Path) -> None:
 
 @past("LIMIT_REPORT_BYTES")
 def report_bytes(root: Path) -> Path:
-    name = ("\x01" * 250 + "/") * 200 + ".claude/settings.json"
+    name = ("\x01" * 250 + "/") * 32 + ".claude/settings.json"
     return write_zip(root / "a.zip", [(name, hooks(limit("LIMIT_FINDINGS")))])

@@ -16,7 +16,7 @@ def folder_depth(root: Path) -> None:
         root.mkdir()
 
 
-@past("LIMIT_ENTRIES")
+@past("LIMIT_TREE_PATH_BYTES")
 def entries_in_deep_folders(root: Path) -> Path:
     count = limit("LIMIT_ENTRIES") // DEEP.count("/") + 1
     return write_zip(root / "a.zip", ((f"{i}/{DEEP}f", b"") for i in range(count)))

@@ -16,17 +16,42 @@ static bool is_new(struct scan *scan, const struct str *parts, size_t count)
     return map_add(scan->arena, &scan->seen, digest_of(scan->arena, parts, count));
 }
 
+static size_t *spares_taken(struct scan *scan, const struct handoff *handoff,
+                            const struct node *file)
+{
+    uint64_t likeness[] = {map_hash(handoff->rule), handoff->trigger,         handoff->band,
+                           handoff->ceiling,        handoff->only_if_hostile, (uintptr_t)file};
+    return SCAN_MEMO(scan, S("spare handoffs"), MAP_KEY(likeness), size_t);
+}
+
+/* Past the limit there is still a little room for each kind of handoff, and for each file within
+ * that, so that a flood in the files that are read first does not hide all the others. */
+static bool has_room_for(struct scan *scan, const struct handoff *handoff)
+{
+    if (scan->handoffs.count < LIMIT_HANDOFFS)
+        return true;
+    size_t *of_kind = spares_taken(scan, handoff, NULL);
+    if (!*of_kind) {
+        struct problem problem = {CAUSE_LIMIT, S("more handoffs than LIMIT_HANDOFFS allows")};
+        scan_add_gap(scan, (struct gap){S(""), problem, true});
+    }
+    if (*of_kind >= LIMIT_SPARE_HANDOFFS)
+        return false;
+    size_t *in_file = spares_taken(scan, handoff, handoff->file.node);
+    if (*in_file >= LIMIT_SPARE_HANDOFFS_IN_FILE)
+        return false;
+    ++*of_kind;
+    ++*in_file;
+    return true;
+}
+
 void scan_add_handoff(struct scan *scan, struct handoff handoff)
 {
     struct str parts[] = {
         handoff.rule,  handoff.file.path, MAP_KEY(handoff.position), handoff.key,
         handoff.value, handoff.handler,   MAP_KEY(handoff.route),    MAP_KEY(handoff.file.node)};
-    if (scan->handoffs.count >= LIMIT_HANDOFFS) {
-        struct problem problem = {CAUSE_LIMIT, S("more handoffs than LIMIT_HANDOFFS allows")};
-        scan_add_gap(scan, (struct gap){S(""), problem, true});
-    } else if (is_new(scan, parts, COUNT_OF(parts))) {
+    if (has_room_for(scan, &handoff) && is_new(scan, parts, COUNT_OF(parts)))
         VEC_PUSH(scan->arena, &scan->handoffs, handoff);
-    }
 }
 
 void scan_add_gap(struct scan *scan, struct gap gap)
@@ -65,6 +90,11 @@ static struct content read_within_budget(struct scan *scan, const struct node *n
         return content;
     }
     content.problem = tree_read(&content.bytes, scan->tree, scan->arena, node, LIMIT_FILE_BYTES);
+    /* A link or a git object can be over a limit of its own, and says so. */
+    if (content.problem.cause == CAUSE_TOO_LARGE &&
+        !str_contains(content.problem.detail, S("LIMIT_")))
+        content.problem.detail =
+            str_concat(scan->arena, content.problem.detail, S(" (LIMIT_FILE_BYTES)"));
     scan->bytes_read += content.bytes.len;
     return content;
 }
@@ -89,13 +119,36 @@ bool scan_read_config(struct str *content, struct scan *scan, struct entry file)
     return !problem.cause;
 }
 
+static size_t count_values(const struct doc *doc)
+{
+    size_t count = 1;
+    VEC_EACH (member, doc->members)
+        count += count_values(member->value);
+    return count;
+}
+
+static struct parsed parse_within_budget(struct scan *scan, struct str text, doc_reader *reader)
+{
+    size_t *values = SCAN_MEMO(scan, S("values parsed"), S(""), size_t);
+    if (*values > LIMIT_SCAN_VALUES) {
+        struct problem problem = {CAUSE_LIMIT, S("more values than LIMIT_SCAN_VALUES allows")};
+        scan_add_gap(scan, (struct gap){S(""), problem, true});
+        return (struct parsed){.problem = problem};
+    }
+    struct parsed parsed = reader(scan->arena, text);
+    VEC_EACH (root, parsed.roots)
+        *values += count_values(*root);
+    return parsed;
+}
+
 static struct parsed parse_node(struct scan *scan, const struct node *node, doc_reader *reader)
 {
     struct str bytes;
     struct problem problem = scan_read(&bytes, scan, node);
     if (!problem.cause)
         problem = encoding_to_utf8(&bytes, scan->arena, bytes);
-    return problem.cause ? (struct parsed){.problem = problem} : reader(scan->arena, bytes);
+    return problem.cause ? (struct parsed){.problem = problem}
+                         : parse_within_budget(scan, bytes, reader);
 }
 
 const struct parsed *scan_parse_config(struct scan *scan, struct entry file, doc_reader *reader)

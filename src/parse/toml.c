@@ -30,7 +30,7 @@ static bool fail(struct draft *draft, const char *fault)
 static bool fits(struct draft *draft, size_t depth)
 {
     if (depth > LIMIT_NESTING)
-        draft_note_limit(draft, LIMIT_NESTING, "levels of nesting");
+        draft_note_limit(draft, LIMIT_NESTING, "levels of nesting (LIMIT_NESTING)");
     return depth <= LIMIT_NESTING;
 }
 

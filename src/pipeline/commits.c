@@ -6,6 +6,7 @@
 #include "pipeline/examine.h"
 #include "pipeline/merge.h"
 #include "pipeline/repositories.h"
+#include "tree/git/census.h"
 #include "tree/git/commit.h"
 #include "tree/git/revision.h"
 
@@ -13,7 +14,7 @@
 struct tour {
     const struct commits_job *job;
     struct merge merge;
-    size_t entries;
+    size_t entries, allowed_entries;
 };
 
 /* The work on one of them. */
@@ -74,7 +75,7 @@ static void check_borrowed(struct visit *visit, struct tree *commit, struct str 
 static struct problem examine_git_tree(struct visit *visit, struct str ref, struct str tree_id)
 {
     struct tour *tour = visit->tour;
-    if (tour->entries > LIMIT_BRANCH_ENTRIES)
+    if (tour->entries > tour->allowed_entries)
         return (struct problem){CAUSE_LIMIT,
                                 S("the branches hold more than LIMIT_BRANCH_ENTRIES allows")};
     struct arena arena = {0};
@@ -128,11 +129,39 @@ static void examine_ref(struct visit *visit, const struct ref *ref)
         *(was_read ? &report->branches_scanned : &report->branches_not_scanned) += 1;
 }
 
+static bool branches_pass_limit(struct visit *visit)
+{
+    struct arena scratch = {0};
+    struct census census = {.arena = &scratch, .store = visit->store};
+    struct map counted = {0};
+    size_t entries = visit->tour->entries;
+    VEC_EACH (ref, visit->refs.all) {
+        struct str tree_id;
+        if (entries <= LIMIT_BRANCH_ENTRIES && is_own_branch(*ref) && (*ref)->id.len &&
+            !store_tree_of(&tree_id, visit->store, (*ref)->id).cause &&
+            map_add(&scratch, &counted, tree_id))
+            entries += census_count(&census, tree_id);
+    }
+    arena_release(&scratch);
+    return entries > LIMIT_BRANCH_ENTRIES;
+}
+
+/* Where the branches cannot all be read, the user learns that after the first few of them. */
+static void plan_branches(struct visit *visit)
+{
+    struct tour *tour = visit->tour;
+    bool could_pass = tour->entries + visit->refs.all.count * LIMIT_ENTRIES > LIMIT_BRANCH_ENTRIES;
+    if (could_pass && tour->allowed_entries == LIMIT_BRANCH_ENTRIES && !open_store(visit).cause &&
+        branches_pass_limit(visit))
+        tour->allowed_entries = tour->entries + LIMIT_ENTRIES;
+}
+
 /* A finding names the first ref that has it, so the current branch goes first. */
 static void examine_branches(struct visit *visit)
 {
     const struct ref *head = refs_find(&visit->refs, S("HEAD"));
     const struct ref *current = head ? refs_find(&visit->refs, head->points_to) : NULL;
+    plan_branches(visit);
     if (current && is_own_branch(current))
         examine_ref(visit, current);
     VEC_EACH (ref, visit->refs.all)
@@ -216,7 +245,9 @@ bool commits_examine(struct report *report, struct str *error, const struct comm
         report->entries = 0;
         all.count = 1;
     }
-    struct tour tour = {.job = job, .merge = merge_into(report, job->arena)};
+    struct tour tour = {.job = job,
+                        .merge = merge_into(report, job->arena),
+                        .allowed_entries = LIMIT_BRANCH_ENTRIES};
     VEC_EACH (repository, all) {
         struct str mistake = visit_repository(&tour, repository);
         if (mistake.len)

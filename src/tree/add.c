@@ -5,7 +5,8 @@
 #include "tree/name.h"
 #include "tree/state.h"
 
-static struct node *new_node(struct arena *arena, const struct folder *parent, enum node_kind kind)
+static struct node *new_node(struct arena *arena, const struct folder *parent, struct str name,
+                             enum node_kind kind)
 {
     if (kind == NODE_LINK)
         return &ARENA_NEW(arena, struct link)->node;
@@ -13,19 +14,34 @@ static struct node *new_node(struct arena *arena, const struct folder *parent, e
         return ARENA_NEW(arena, struct node);
     struct folder *folder = ARENA_NEW(arena, struct folder);
     folder->depth = (uint16_t)(parent->depth + 1);
+    folder->path_bytes = (uint32_t)(parent->path_bytes + name.len + 1);
     folder->is_outside = parent->is_outside;
     return &folder->node;
+}
+
+/* TREE_LIMIT_COUNT if none. A refused name is counted too, so that refusals come to an end. */
+static enum tree_limit limit_passed_by(struct tree *tree, const struct folder *parent,
+                                       struct str name, enum node_kind kind)
+{
+    size_t path_bytes = parent->path_bytes + name.len;
+    tree->path_bytes += path_bytes;
+    if (tree->path_bytes > LIMIT_TREE_PATH_BYTES)
+        return TREE_LIMIT_TREE_PATH_BYTES;
+    if (kind == NODE_FOLDER && parent->depth >= LIMIT_FOLDER_DEPTH)
+        return TREE_LIMIT_FOLDER_DEPTH;
+    return path_bytes > LIMIT_PATH_BYTES ? TREE_LIMIT_PATH_BYTES : TREE_LIMIT_COUNT;
 }
 
 static struct node *append(struct tree *tree, struct folder *parent, struct str name,
                            enum node_kind kind)
 {
-    if (kind == NODE_FOLDER && parent->depth >= LIMIT_FOLDER_DEPTH) {
-        /* Blamed on the target, as only the first such folder gets a gap. */
-        tree_pass_limit(tree, &tree->root.node, TREE_LIMIT_FOLDER_DEPTH);
+    enum tree_limit limit = limit_passed_by(tree, parent, name, kind);
+    if (limit != TREE_LIMIT_COUNT) {
+        /* Blamed on the target, as only the first such entry gets a gap. */
+        tree_pass_limit(tree, &tree->root.node, limit);
         return NULL;
     }
-    struct node *node = new_node(tree->arena, parent, kind);
+    struct node *node = new_node(tree->arena, parent, name, kind);
     node->name = name;
     node->folded = name_fold(tree->arena, name);
     node->parent = &parent->node;
@@ -95,6 +111,8 @@ static struct node *make_folders(struct source *source, struct node *folder, str
 struct node *tree_add_path(struct source *source, struct node *folder, struct str path,
                            enum node_kind kind, uint64_t locator)
 {
+    if (tree_is_full(source->tree))
+        return NULL;
     struct str name = path_name(path);
     while (!is_a_name(name)) {
         if (name.len == path.len)

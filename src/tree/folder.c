@@ -143,7 +143,7 @@ static bool add_name(struct str name, enum node_kind kind, void *payload)
     struct listing *listing = payload;
     struct source *source = &listing->self->source;
     return tree_add_child(source, listing->folder, str_copy(listing->self->arena, name), kind, 0) ||
-           tree_entry_count(source->tree) < LIMIT_ENTRIES;
+           !tree_is_full(source->tree);
 }
 
 /* Lists one folder, and returns it open or -1. */

@@ -13,9 +13,16 @@ struct matches {
     struct map seen;
 };
 
-static bool may_try(struct tree *tree)
+/* What counts toward LIMIT_GLOB_WORK. A match takes memory, and then a reader's time. */
+enum {
+    BYTES_PER_TRY = 16,
+    TRIES_PER_MATCH = 32
+};
+
+static bool may_try(struct tree *tree, struct str name)
 {
-    if (++tree->glob_work > LIMIT_GLOB_WORK)
+    tree->glob_work += 1 + name.len / BYTES_PER_TRY;
+    if (tree->glob_work > LIMIT_GLOB_WORK)
         tree_pass_limit(tree, &tree->root.node, TREE_LIMIT_GLOB_WORK);
     return tree->glob_work <= LIMIT_GLOB_WORK;
 }
@@ -28,7 +35,8 @@ static void add_match(struct matches *matches, struct entry entry)
     entry.path = str_skip(key, sizeof address);
     if (entry.node->kind == NODE_FOLDER)
         key.len = sizeof address;
-    if (!may_try(matches->tree) || map_get(&matches->seen, key))
+    matches->tree->glob_work += TRIES_PER_MATCH;
+    if (!may_try(matches->tree, entry.path) || map_get(&matches->seen, key))
         return;
     map_put(&matches->arena, &matches->seen, key, matches);
     VEC_PUSH(&matches->arena, &matches->entries, entry);
@@ -51,8 +59,8 @@ static void add_child(struct matches *matches, struct entry folder, const struct
 static void add_children(struct matches *matches, struct entry folder, struct str pattern,
                          bool takes_links)
 {
-    for (const struct node *child = folder.node->first_child; child && may_try(matches->tree);
-         child = child->next_sibling) {
+    for (const struct node *child = folder.node->first_child;
+         child && may_try(matches->tree, child->name); child = child->next_sibling) {
         if (child->is_archive || (child->kind == NODE_LINK) != takes_links)
             continue;
         if (child->kind == NODE_FILE && !matches->is_last_part)
@@ -88,7 +96,7 @@ static void match_wildcard(struct matches *matches, struct entries folders, stru
 
 static void match_name(struct matches *matches, struct entries folders, struct str name)
 {
-    for (size_t i = 0; i < folders.count && may_try(matches->tree); i++) {
+    for (size_t i = 0; i < folders.count && may_try(matches->tree, name); i++) {
         struct entries found = tree_lookup(matches->tree, folders.items[i], name).found;
         VEC_EACH (entry, found)
             add_match(matches, *entry);

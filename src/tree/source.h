@@ -38,6 +38,9 @@ void tree_add_source(struct tree *tree, struct source *source,
 struct node *tree_add_child(struct source *source, struct node *folder, struct str name,
                             enum node_kind kind, uint64_t locator);
 
+/* Whether it has refused a name, and will refuse all others. */
+bool tree_is_full(const struct tree *tree);
+
 /* Adds a path below a folder, making the folders on the way or reusing those that it made before.
  * Empty, `.` and `..` parts are dropped, as extractors drop them. Names are copied. NULL past a
  * limit, or for no name. */

@@ -16,6 +16,7 @@ struct folder {
     struct node *last_child;
     struct folder_index *index; /* made by the first look-up that needs it */
     uint32_t child_count;
+    uint32_t path_bytes; /* with the separator after it */
     uint16_t depth;
     bool is_outside;  /* not below the root */
     bool is_unlisted; /* outside, and known only as a step on the way to something else */
@@ -40,6 +41,9 @@ struct crumb {
 enum tree_limit {
     TREE_LIMIT_ENTRIES,
     TREE_LIMIT_FOLDER_DEPTH,
+    TREE_LIMIT_PATH_BYTES,
+    TREE_LIMIT_TREE_PATH_BYTES,
+    TREE_LIMIT_LINK_HOPS,
     TREE_LIMIT_PATH_VARIANTS,
     TREE_LIMIT_PATH_STEPS,
     TREE_LIMIT_LINK_WORK,
@@ -50,7 +54,7 @@ enum tree_limit {
 struct tree {
     struct arena *arena;
     struct folder root;
-    size_t entry_count;
+    size_t entry_count, path_bytes;
     struct source *sources;
     struct tree_gaps gaps;
     bool passed[TREE_LIMIT_COUNT];

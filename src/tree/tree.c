@@ -8,6 +8,10 @@ static const struct {
 } limits[TREE_LIMIT_COUNT] = {
     [TREE_LIMIT_ENTRIES] = {LIMIT_ENTRIES, "entries (LIMIT_ENTRIES)"},
     [TREE_LIMIT_FOLDER_DEPTH] = {LIMIT_FOLDER_DEPTH, "levels of folders (LIMIT_FOLDER_DEPTH)"},
+    [TREE_LIMIT_PATH_BYTES] = {LIMIT_PATH_BYTES, "bytes in one path (LIMIT_PATH_BYTES)"},
+    [TREE_LIMIT_TREE_PATH_BYTES] = {LIMIT_TREE_PATH_BYTES,
+                                    "bytes of paths (LIMIT_TREE_PATH_BYTES)"},
+    [TREE_LIMIT_LINK_HOPS] = {LIMIT_LINK_HOPS, "links for one path (LIMIT_LINK_HOPS)"},
     [TREE_LIMIT_PATH_VARIANTS] = {LIMIT_PATH_VARIANTS, "files for one path (LIMIT_PATH_VARIANTS)"},
     [TREE_LIMIT_PATH_STEPS] = {LIMIT_PATH_STEPS, "steps for one path (LIMIT_PATH_STEPS)"},
     [TREE_LIMIT_LINK_WORK] = {LIMIT_LINK_WORK, "steps through links (LIMIT_LINK_WORK)"},
@@ -60,6 +64,11 @@ void tree_pass_limit(struct tree *tree, const struct node *node, enum tree_limit
     struct str detail =
         str_format(tree->arena, "more than %zu %s", limits[limit].value, limits[limit].counts);
     tree_add_gap(tree, node, (struct problem){CAUSE_LIMIT, detail});
+}
+
+bool tree_is_full(const struct tree *tree)
+{
+    return tree->passed[TREE_LIMIT_ENTRIES] || tree->passed[TREE_LIMIT_TREE_PATH_BYTES];
 }
 
 struct entry tree_root(const struct tree *tree)

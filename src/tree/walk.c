@@ -82,6 +82,8 @@ static bool may_enter(const struct walk *walk, struct place link)
     for (size_t i = 0; i < walk->link_count; i++)
         if (walk->links[i] == link.node)
             return false;
+    if (link.hops >= LIMIT_LINK_HOPS)
+        tree_pass_limit(walk->tree, &walk->tree->root.node, TREE_LIMIT_LINK_HOPS);
     return link.hops < LIMIT_LINK_HOPS;
 }
 

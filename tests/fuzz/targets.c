@@ -21,6 +21,7 @@
 #include "support/examine_text.h"
 #include "surfaces/readers.h"
 #include "tree/archive.h"
+#include "tree/archive/context.h"
 #include "tree/archive/zip_index.h"
 #include "tree/git/listing.h"
 
@@ -227,7 +228,8 @@ static void check_zip_problem(struct problem problem, void *payload)
 
 static void run_zip(struct arena *arena, struct str input)
 {
-    struct bytes bytes = {.size = input.len, .memory = input.ptr, .fd = -1};
+    struct bytes bytes = {
+        .context = context_new(tree_new(arena)), .size = input.len, .memory = input.ptr, .fd = -1};
     struct window window = {.bytes = &bytes, .held.arena = arena};
     struct zip_directory directory;
     zip_index(&bytes, zip_find_directory(&directory, &window) ? &directory : NULL,

@@ -94,8 +94,10 @@ TEST(links_are_followed_as_far_as_linux_does)
         buf_format(&words, "%zu>%zu ", i, i + 1);
     buf_format(&words, "%zu=end", LIMIT_LINK_HOPS + 1);
     struct tree *tree = tree_of_buf(&words);
-    assert_str(lookup_text(tree, "0"), "0:link-dangling");
     assert_str(lookup_text(tree, "1"), "1=end");
+    assert_str(gaps_text(tree), "");
+    assert_str(lookup_text(tree, "0"), "0:link-dangling");
+    assert_contains(gaps_text(tree), "LIMIT_LINK_HOPS");
 }
 
 TEST(ways_that_meet_again_count_once)

@@ -84,6 +84,13 @@ struct problem context_spend(struct context *context, uint64_t count)
     return problem;
 }
 
+struct problem context_count_entry(struct context *context)
+{
+    if (++context->entries > LIMIT_ARCHIVE_ENTRIES)
+        return (struct problem){CAUSE_LIMIT, S("has too many entries (LIMIT_ARCHIVE_ENTRIES)")};
+    return NO_PROBLEM;
+}
+
 struct problem context_open(int *fd, struct context *context, const struct node *file)
 {
     if (context->open_file != file) {

@@ -13,7 +13,7 @@ struct context {
     uint64_t inflatable;  /* bytes that may still be decompressed */
     uint64_t budget;      /* what inflatable starts from in each pass */
     bool is_copying;
-    size_t kept_bytes, nested_bytes;
+    size_t entries, kept_bytes, nested_bytes;
     VEC(struct arena) held;     /* the contents of archives inside archives */
     struct node *disguised_zip; /* a file of the target to list as an archive, whatever its name */
 
@@ -37,6 +37,8 @@ void context_renew(struct context *context);
 struct problem context_check(const struct context *context, uint64_t count);
 /* Counts decompressed bytes against the budget. */
 struct problem context_spend(struct context *context, uint64_t count);
+/* Counts one entry against LIMIT_ARCHIVE_ENTRIES. */
+struct problem context_count_entry(struct context *context);
 
 /* A descriptor for a file of a folder, valid until one for another file is asked for. */
 struct problem context_open(int *fd, struct context *context, const struct node *file);

@@ -226,9 +226,9 @@ struct stream *stream_list(struct mount mount, const struct bytes *bytes, enum f
     struct lister lister = {stream, .placer = {.source = &stream->source, .mount = mount}};
     struct decoder *decoder = decoder_open(&stream->bytes, format, 0);
     for (struct header header; decoder_next(&header, decoder);) {
-        if (stream->members.count == LIMIT_ENTRIES) {
-            placer_gap(&lister.placer,
-                       (struct problem){CAUSE_LIMIT, S("has too many entries (LIMIT_ENTRIES)")});
+        struct problem problem = context_count_entry(bytes->context);
+        if (problem.cause) {
+            placer_gap(&lister.placer, problem);
             break;
         }
         list_member(&lister, &header);

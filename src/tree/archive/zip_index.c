@@ -1,7 +1,5 @@
 #include "tree/archive/zip_index.h"
 
-#include "base/limits.h"
-
 enum {
     SEARCH_BYTES = 4096
 };
@@ -15,7 +13,6 @@ struct indexer {
     struct arena scratch;
     struct window directory, body;
     VEC(struct span) covered;
-    size_t entry_count;
 };
 
 static void report(struct indexer *indexer, enum cause cause, struct str detail)
@@ -25,9 +22,10 @@ static void report(struct indexer *indexer, enum cause cause, struct str detail)
 
 static bool count_entry(struct indexer *indexer)
 {
-    if (++indexer->entry_count > LIMIT_ENTRIES)
-        report(indexer, CAUSE_LIMIT, S("has too many entries (LIMIT_ENTRIES)"));
-    return indexer->entry_count <= LIMIT_ENTRIES;
+    struct problem problem = context_count_entry(indexer->body.bytes->context);
+    if (problem.cause)
+        report(indexer, problem.cause, problem.detail);
+    return !problem.cause;
 }
 
 /* Spans that touch are merged, so that an ordinary zip needs just one. */

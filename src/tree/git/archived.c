@@ -111,6 +111,8 @@ static struct problem read_loose(struct object *object, struct backend *backend,
     struct str bytes;
     struct problem problem =
         tree_read(&bytes, backend->store->tree, arena, file, LIMIT_GIT_OBJECT_BYTES);
+    if (problem.cause == CAUSE_TOO_LARGE)
+        problem.detail = S("an object is over LIMIT_GIT_OBJECT_BYTES");
     return problem.cause ? problem : object_from_loose(object, arena, bytes);
 }
 

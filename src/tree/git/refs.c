@@ -57,6 +57,8 @@ static void read_loose_ref(struct reader *reader, struct str name, const struct 
     struct ref *ref = add_ref(reader, name);
     struct str text;
     ref->problem = tree_read(&text, reader->tree, reader->arena, file, LIMIT_GIT_POINTER_BYTES);
+    if (ref->problem.cause == CAUSE_TOO_LARGE)
+        ref->problem.detail = S("its ref is larger than LIMIT_GIT_POINTER_BYTES allows");
     if (ref->problem.cause)
         return;
     text = str_head(text, str_find_byte(text, '\0'));
@@ -94,6 +96,8 @@ static void read_packed_refs(struct reader *reader, const struct node *file,
     struct str text;
     struct problem problem =
         tree_read(&text, reader->tree, reader->arena, file, LIMIT_GIT_OBJECT_BYTES);
+    if (problem.cause == CAUSE_TOO_LARGE)
+        problem.detail = S("larger than LIMIT_GIT_OBJECT_BYTES allows");
     for (struct str line; !problem.cause && str_next_line(&line, &text);) {
         struct str id;
         struct str name;
@@ -101,6 +105,8 @@ static void read_packed_refs(struct reader *reader, const struct node *file,
             continue;
         if (!str_cut(&id, &name, line, ' '))
             problem = (struct problem){CAUSE_CORRUPT, S("a line names no ref")};
+        else if (reader->refs.all.count >= LIMIT_GIT_REFS)
+            problem = (struct problem){CAUSE_LIMIT, S("more refs than LIMIT_GIT_REFS allows")};
         else if (!map_get(loose, name))
             set_id(add_ref(reader, name), id);
     }
