@@ -79,6 +79,26 @@ static bool skip_comment(struct json_scanner *scanner)
     return true;
 }
 
+/* A string that has escapes, which JavaScript builds from UTF-16 code units. */
+struct decoded {
+    struct buf text;
+    uint32_t high_half;          /* of a surrogate pair that may yet be completed, or 0 */
+    size_t high_start, high_end; /* where U+FFFD stands in for it */
+};
+
+/* Two halves join even with a vanished escape between them. */
+static void add_code_unit(struct decoded *out, uint32_t unit)
+{
+    if (unit >= 0xdc00 && unit < 0xe000 && out->high_half && out->text.len == out->high_end) {
+        unit = 0x10000 + (out->high_half - 0xd800) * 0x400 + (unit - 0xdc00);
+        out->text.len = out->high_start;
+    }
+    out->high_half = unit >= 0xd800 && unit < 0xdc00 ? unit : 0;
+    out->high_start = out->text.len;
+    utf8_add(&out->text, unit);
+    out->high_end = out->text.len;
+}
+
 /* Gives -1 for fewer than four digits, which are used up all the same. */
 static int32_t scan_code_unit(struct json_scanner *scanner)
 {
@@ -92,40 +112,37 @@ static int32_t scan_code_unit(struct json_scanner *scanner)
     return unit;
 }
 
-static void scan_unicode_escape(struct buf *out, struct json_scanner *scanner)
+static void scan_unicode_escape(struct decoded *out, struct json_scanner *scanner)
 {
     int32_t unit = scan_code_unit(scanner);
-    if (unit < 0) {
+    if (unit < 0)
         note_fault(scanner, "a bad Unicode escape");
-        return;
-    }
-    if (unit >= 0xd800 && unit < 0xdc00 && str_starts(rest_of(scanner), S("\\u"))) {
-        size_t after_high = scanner->offset;
-        scanner->offset += 2;
-        int32_t low = scan_code_unit(scanner);
-        if (low >= 0xdc00 && low < 0xe000)
-            unit = 0x10000 + (unit - 0xd800) * 0x400 + (low - 0xdc00);
-        else
-            scanner->offset = after_high;
-    }
-    utf8_add(out, (uint32_t)unit);
+    else
+        add_code_unit(out, (uint32_t)unit);
 }
 
-/* An unknown escape vanishes, so "run\qOn" is the key runOn. */
-static void scan_escape(struct buf *out, struct json_scanner *scanner)
+/* It vanishes, so "run\qOn" is the key runOn. Of a surrogate pair, only the first half does. */
+static void scan_unknown_escape(struct decoded *out, struct json_scanner *scanner)
+{
+    struct str rest = rest_of(scanner);
+    uint32_t dropped = 0;
+    note_fault(scanner, "an unknown escape");
+    utf8_next(&dropped, &rest);
+    scanner->offset = scanner->text.len - rest.len;
+    if (dropped >= 0x10000 && dropped <= 0x10ffff)
+        add_code_unit(out, 0xdc00 + dropped % 0x400);
+}
+
+static void scan_escape(struct decoded *out, struct json_scanner *scanner)
 {
     size_t known = str_find_byte(S("\"\\/bfnrt"), peek(scanner));
     if (known != STR_NONE) {
-        buf_add_byte(out, "\"\\/\b\f\n\r\t"[known]);
+        buf_add_byte(&out->text, "\"\\/\b\f\n\r\t"[known]);
         scanner->offset++;
     } else if (take(scanner, "u")) {
         scan_unicode_escape(out, scanner);
     } else {
-        struct str rest = rest_of(scanner);
-        uint32_t dropped = 0;
-        note_fault(scanner, "an unknown escape");
-        utf8_next(&dropped, &rest);
-        scanner->offset = scanner->text.len - rest.len;
+        scan_unknown_escape(out, scanner);
     }
 }
 
@@ -146,13 +163,13 @@ static struct str scan_string(struct json_scanner *scanner)
 {
     struct str text = scan_unescaped_run(scanner);
     if (peek(scanner) == '\\') {
-        struct buf decoded = {.arena = scanner->arena};
-        buf_add(&decoded, text);
+        struct decoded decoded = {.text = {.arena = scanner->arena}};
+        buf_add(&decoded.text, text);
         while (take(scanner, "\\")) {
             scan_escape(&decoded, scanner);
-            buf_add(&decoded, scan_unescaped_run(scanner));
+            buf_add(&decoded.text, scan_unescaped_run(scanner));
         }
-        text = buf_str(&decoded);
+        text = buf_str(&decoded.text);
     }
     if (!take(scanner, "\""))
         note_fault(scanner, "a string that does not end");

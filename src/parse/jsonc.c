@@ -14,6 +14,7 @@ struct parser {
     size_t values_left;
     struct problem limit;
     bool ends_early;
+    bool has_prototype;
 };
 
 static const struct doc *parse_value(struct parser *parser, size_t depth);
@@ -62,11 +63,17 @@ static void recover(struct parser *parser, enum json_token_kind closer, const ch
         advance(parser);
 }
 
+static bool is_prototype(const struct doc_member *member)
+{
+    return str_is(member->key, "__proto__") && doc_is(member->value, DOC_MAP);
+}
+
 static void parse_pair(struct doc *map, struct parser *parser, size_t depth)
 {
     struct doc_member pair = {.key = parser->token.text, .position = here(parser)};
     if (accept(parser, JSON_STRING) && accept(parser, JSON_COLON))
         pair.value = parse_value(parser, depth);
+    parser->has_prototype |= is_prototype(&pair);
     if (pair.value)
         doc_add(parser->arena, map, pair);
     else
@@ -162,6 +169,39 @@ static struct parser start(struct arena *arena, struct str text, enum json_diale
     return parser;
 }
 
+static const struct doc *with_inheritance(struct arena *arena, const struct doc *value);
+
+/* Inherited members come first, so that a map's own win. */
+static void add_visible_members(struct doc *copy, struct arena *arena, const struct doc *value)
+{
+    VEC_EACH (member, value->members)
+        if (is_prototype(member))
+            add_visible_members(copy, arena, member->value);
+    VEC_EACH (member, value->members)
+        if (!is_prototype(member))
+            doc_add(arena, copy,
+                    (struct doc_member){member->key, member->position,
+                                        with_inheritance(arena, member->value)});
+}
+
+static const struct doc *with_inheritance(struct arena *arena, const struct doc *value)
+{
+    if (!value->members.count)
+        return value;
+    struct doc *copy = doc_new(arena, value->kind, value->position, value->text);
+    add_visible_members(copy, arena, value);
+    return copy;
+}
+
+/* Both parsers assign each key to a JavaScript object, so "__proto__" sets its prototype, and the
+ * consumer sees the keys in there. To JSON.parse it is a key like any other. */
+static void add_readings(struct parsed *parsed, const struct parser *parser, const struct doc *root)
+{
+    VEC_PUSH(parser->arena, &parsed->roots, root);
+    if (parser->has_prototype)
+        VEC_PUSH(parser->arena, &parsed->roots, with_inheritance(parser->arena, root));
+}
+
 static void add_package_reading(struct parsed *parsed, struct arena *arena, struct str text)
 {
     struct parser parser = start(arena, text, JSON_PACKAGE);
@@ -169,7 +209,7 @@ static void add_package_reading(struct parsed *parsed, struct arena *arena, stru
     const struct doc *first = parsed->roots.count ? parsed->roots.items[0] : NULL;
     struct arena scratch = {0};
     if (root && !str_equal(doc_canonical(&scratch, root), doc_canonical(&scratch, first)))
-        VEC_PUSH(arena, &parsed->roots, root);
+        add_readings(parsed, &parser, root);
     arena_release(&scratch);
     if (!parsed->problem.cause)
         parsed->problem = parser.limit;
@@ -193,7 +233,7 @@ struct parsed jsonc_parse(struct arena *arena, struct str text)
     const struct doc *root = parse_value(&parser, 0);
     struct parsed parsed = {.problem = parser.limit, .damage = damage_of(&parser, root)};
     if (root)
-        VEC_PUSH(arena, &parsed.roots, root);
+        add_readings(&parsed, &parser, root);
     if (parser.scanner.dialect_matters)
         add_package_reading(&parsed, arena, text);
     return parsed;

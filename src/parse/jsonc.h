@@ -4,8 +4,9 @@
 
 #include "parse/doc.h"
 
-/* Recovers from syntax errors, so the only problems are limits. Gives a second root where VS
- * Code's own scanner and the jsonc-parser package disagree. Strings may point into the text. */
+/* Recovers from syntax errors, so the only problems are limits. Gives further roots where VS Code's
+ * own scanner and the jsonc-parser package disagree, and where a map inherits keys through
+ * "__proto__". Strings may point into the text. */
 struct parsed jsonc_parse(struct arena *arena, struct str text);
 
 /* Strict JSON, for repoguard's own reports: one root, or a problem that names the line. The caller

@@ -125,6 +125,25 @@ TEST(each_scanner_gives_its_reading)
     assert_same(only_root(parse("[\u00a0\"same\"]")), "[\"same\"]");
 }
 
+TEST(keys_under_proto_are_inherited_in_a_second_reading)
+{
+    struct parsed parsed =
+        parse("[{\"a\": 1, \"__proto__\": {\"a\": 2, \"__proto__\": {\"b\": 3}}}]");
+    assert_int_equal(parsed.roots.count, 2);
+    assert_null(doc_get(parsed.roots.items[0]->members.items[0].value, "b"));
+    assert_same(parsed.roots.items[1], "[{\"b\": 3, \"a\": 2, \"a\": 1}]");
+
+    assert_same(only_root(parse("{\"__proto__\": 1}")), "{\"__proto__\": 1}");
+}
+
+TEST(broken_escapes_work_on_halves_of_surrogate_pairs)
+{
+    assert_str(only_root(parse("\"\\ud83d\\q\\u1\\ude00\""))->text, "😀");
+    assert_str(only_root(parse("\"\\ud83d\\😀\""))->text, "😀");
+    assert_str(only_root(parse("\"\\😀\""))->text, "\ufffd");
+    assert_str(only_root(parse("\"\\ud83dx\\ude00\""))->text, "\ufffdx\ufffd");
+}
+
 TEST(what_follows_too_deep_a_value_is_still_read)
 {
     struct str closed = repeated("", "]", 100000, ", \"b\": 2}");
@@ -179,6 +198,8 @@ int main(void)
         cmocka_unit_test(strict_reading_refuses_all_that_needs_recovery),
         cmocka_unit_test(an_empty_file_has_no_root),
         cmocka_unit_test(each_scanner_gives_its_reading),
+        cmocka_unit_test(keys_under_proto_are_inherited_in_a_second_reading),
+        cmocka_unit_test(broken_escapes_work_on_halves_of_surrogate_pairs),
         cmocka_unit_test(what_follows_too_deep_a_value_is_still_read),
         cmocka_unit_test(too_many_values_are_a_problem),
         cmocka_unit_test(strict_json_reads_the_same_forgivingly),
