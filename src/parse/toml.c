@@ -40,9 +40,12 @@ static void skip_any_of(struct draft *draft, const char *set)
         draft->rest = str_skip(draft->rest, 1);
 }
 
+/* TOML forbids a lone CR, which must not let a comment swallow what looks like the next line. */
 static void skip_to_line_end(struct draft *draft)
 {
-    draft->rest = str_skip(draft->rest, draft_span_until(draft->rest, "\n"));
+    draft->rest = str_skip(draft->rest, draft_span_until(draft->rest, "\r\n"));
+    if (str_at(draft->rest, 0) == '\r' && str_at(draft->rest, 1) != '\n')
+        draft_note_syntax(draft, "a carriage return without a line feed");
 }
 
 static void skip_lines_and_comments(struct draft *draft)

@@ -81,6 +81,13 @@ TEST(reading_goes_on_after_a_syntax_error)
     }
 }
 
+TEST(a_toml_comment_does_not_reach_past_a_lone_cr)
+{
+    struct parsed parsed = toml_parse(test_arena(), S("# note\rz = true\n"));
+    assert_int_equal(parsed.problem.cause, CAUSE_SYNTAX);
+    assert_true(doc_is_true(doc_get(parsed.roots.items[0], "z")));
+}
+
 static enum cause cause_of(reader *read, struct str start, struct str piece, size_t count)
 {
     struct arena arena = {0};
@@ -122,6 +129,7 @@ int main(void)
         cmocka_unit_test(each_format_is_read_as_its_tools_read_it),
         cmocka_unit_test(values_have_positions),
         cmocka_unit_test(reading_goes_on_after_a_syntax_error),
+        cmocka_unit_test(a_toml_comment_does_not_reach_past_a_lone_cr),
         cmocka_unit_test(limits_are_problems),
         cmocka_unit_test(any_text_gives_members_or_nothing),
     };
