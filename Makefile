@@ -67,6 +67,7 @@ include mk/bench.mk
 include mk/check.mk
 include mk/fuzz.mk
 include mk/generate.mk
+include mk/peers.mk
 include mk/probe.mk
 
 -include $(SOURCES:%.c=$(BUILD)/%.d) $(TEST_SOURCES:%.c=$(BUILD)/%.d)
