@@ -24,9 +24,12 @@ static struct sniff sniff_file(const struct match *match)
     struct str text = {0};
     if (!tree_read_head(&text, scan->tree, &scratch, match->file.node, LIMIT_FILE_BYTES).cause &&
         !encoding_to_utf8(&text, &scratch, text).cause) {
-        found.kubernetes = str_contains(text, S("apiVersion")) &&
-                           signatures_match(scan->signatures, "kubernetes-words", text);
-        found.interpreter = signatures_match(scan->signatures, "interpreter-words", text);
+        bool escaped = signatures_match(scan->signatures, "manifest-escaped-word", text);
+        found.kubernetes =
+            escaped || (str_contains(text, S("apiVersion")) &&
+                        signatures_match(scan->signatures, "kubernetes-words", text));
+        found.interpreter =
+            escaped || signatures_match(scan->signatures, "interpreter-words", text);
     }
     arena_release(&scratch);
     return found;
