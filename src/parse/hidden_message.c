@@ -118,8 +118,8 @@ static void count_run(struct tally *tally, const struct run *run)
 /* No script needs Latin words written backwards. */
 static struct str reversed_words(struct str after_override)
 {
-    struct str line, rest;
-    str_cut(&line, &rest, after_override, '\n');
+    struct str line = {0};
+    str_next_line(&line, &after_override);
     for (size_t i = 0; i < line.len; i++)
         if (char_is_letter(line.ptr[i]) && char_is_letter(str_at(line, i + 1)))
             return line;

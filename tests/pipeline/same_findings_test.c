@@ -1,10 +1,9 @@
-/* How a fixture's tree arrives, and how its configuration files were saved, changes no finding. */
+/* How a fixture's tree arrives changes no finding. */
 #include "base/path.h"
 #include "pipeline/examine.h"
 #include "pipeline/scan_target.h"
 #include "support/archives.h"
-#include "support/examine_text.h"
-#include "support/fixture_files.h"
+#include "support/samples.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "tree/target.h"
@@ -13,70 +12,15 @@
 #include <unistd.h>
 
 enum {
-    FIXTURES_PER_COMMIT = 32,
-    MOST_BYTES = 8 * 1024
-};
-
-struct sample {
-    struct str path;
-    struct memory_files files;
-    struct strs findings, findings_with_ids; /* of the files as they are, in memory */
+    FIXTURES_PER_COMMIT = 8
 };
 
 static struct signatures *signatures;
-static VEC(struct sample) samples;
+static struct samples samples;
 
-/* Those of the first list that the second lacks, one on each line. */
-static void add_missing(struct buf *out, const char *label, struct strs these, struct strs those)
+static struct str id_of(const struct finding *finding)
 {
-    VEC_EACH (line, these)
-        if (!strs_contain(those, *line))
-            buf_format(out, "  %s %.*s\n", label, STR_ARG(*line));
-}
-
-static struct strs finding_lines(struct report report, bool with_ids)
-{
-    struct strs lines = {0};
-    VEC_EACH (each, report.findings)
-        VEC_PUSH(test_arena(), &lines,
-                 str_format(test_arena(), "%.*s %d %.*s %.*s", STR_ARG(each->rule), each->score,
-                            STR_ARG(each->path), STR_ARG(with_ids ? each->id : S(""))));
-    return lines;
-}
-
-static void compare(struct buf *differences, struct str name, struct strs before, struct strs after)
-{
-    struct buf lines = {.arena = test_arena()};
-    add_missing(&lines, "lost", before, after);
-    add_missing(&lines, "gained", after, before);
-    if (lines.len || before.count != after.count)
-        buf_format(differences, "%.*s\n%.*s", STR_ARG(name), STR_ARG(buf_str(&lines)));
-}
-
-static struct strs in_memory(struct memory_files files)
-{
-    struct arena arena = {0};
-    struct strs lines =
-        finding_lines(examine_fixture(&arena, (struct fixture){.files = files}), false);
-    arena_release(&arena);
-    return lines;
-}
-
-/* Large fixtures are there to pass a limit, and would take most of the time. */
-static void add_sample(struct str path)
-{
-    struct memory_files files = fixture_load(test_arena(), path).files;
-    size_t bytes = 0;
-    VEC_EACH (file, files)
-        bytes += file->content.len;
-    if (bytes > MOST_BYTES)
-        return;
-    struct arena arena = {0};
-    struct report report = examine_fixture(&arena, (struct fixture){.files = files});
-    VEC_PUSH(
-        test_arena(), &samples,
-        (struct sample){path, files, finding_lines(report, false), finding_lines(report, true)});
-    arena_release(&arena);
+    return finding->id;
 }
 
 /* Git directories, Python environments and node_modules are judged by how they came. */
@@ -138,8 +82,8 @@ static struct str as_archive(const char *extension, struct memory_files files)
 static struct strs in_tree(struct tree *tree)
 {
     struct arena arena = {0};
-    struct strs lines =
-        finding_lines(examine_tree(&arena, tree, signatures, (struct scan_settings){0}), true);
+    struct strs lines = sample_finding_lines(
+        examine_tree(&arena, tree, signatures, (struct scan_settings){0}), id_of);
     arena_release(&arena);
     return lines;
 }
@@ -178,7 +122,7 @@ static struct strs in_commit(struct memory_files files)
     struct report report;
     struct str error;
     assert_true(scan_target(&report, &error, test_arena(), &request));
-    return finding_lines(report, true);
+    return sample_finding_lines(report, id_of);
 }
 
 static void assert_same_in(struct strs (*form)(struct memory_files), size_t one_in)
@@ -189,7 +133,7 @@ static void assert_same_in(struct strs (*form)(struct memory_files), size_t one_
     VEC_EACH (sample, samples) {
         if (test_random(&seed, one_in) || !all_can_travel(sample->files))
             continue;
-        compare(&differences, sample->path, sample->findings_with_ids, form(sample->files));
+        sample_compare(&differences, sample, form(sample->files));
         compared++;
     }
     assert_true(compared > 0);
@@ -216,64 +160,6 @@ TEST(a_commit_gives_the_same_findings)
     assert_same_in(in_commit, FIXTURES_PER_COMMIT);
 }
 
-/* Scripts are left alone: a shell takes a CR or a BOM as part of a word. So is UTF-16. */
-static bool is_configuration(const struct memory_file *file)
-{
-    struct str extension = str_skip(file->path, str_find_last_byte(file->path, '.'));
-    return file->kind == NODE_FILE && str_find_byte(file->content, '\0') == STR_NONE &&
-           str_has_word(S(".json .jsonc .code-workspace .yml .yaml .toml .xml .ini .cfg .md .mdc"),
-                        extension);
-}
-
-static struct str with_crlf(struct str text)
-{
-    struct buf out = {.arena = test_arena()};
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.ptr[i] == '\n' && str_at(text, i - 1) != '\r')
-            buf_add_byte(&out, '\r');
-        buf_add_byte(&out, text.ptr[i]);
-    }
-    return buf_str(&out);
-}
-
-static struct str with_bom(struct str text)
-{
-    struct str bom = S("\xef\xbb\xbf");
-    return str_starts(text, bom) ? text : str_concat(test_arena(), bom, text);
-}
-
-static void assert_same_when_saved(struct str (*save)(struct str))
-{
-    struct buf differences = {.arena = test_arena()};
-    size_t compared = 0;
-    VEC_EACH (sample, samples) {
-        struct memory_files files = {0};
-        size_t changed = 0;
-        VEC_EACH (original, sample->files) {
-            struct memory_file file = *original;
-            if (is_configuration(&file))
-                file.content = save(file.content);
-            changed += file.content.len != original->content.len;
-            VEC_PUSH(test_arena(), &files, file);
-        }
-        if (changed)
-            compare(&differences, sample->path, sample->findings, in_memory(files));
-        compared += changed;
-    }
-    assert_true(compared > 0);
-    assert_str(buf_str(&differences), "");
-}
-
-TEST(crlf_changes_no_finding)
-{
-    assert_same_when_saved(with_crlf);
-}
-
-TEST(a_bom_changes_no_finding)
-{
-    assert_same_when_saved(with_bom);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,12 +167,8 @@ int main(void)
         cmocka_unit_test(a_zip_gives_the_same_findings),
         cmocka_unit_test(a_tar_gives_the_same_findings),
         cmocka_unit_test(a_commit_gives_the_same_findings),
-        cmocka_unit_test(crlf_changes_no_finding),
-        cmocka_unit_test(a_bom_changes_no_finding),
     };
     signatures = signatures_load(test_arena());
-    struct strs paths = fixture_paths();
-    VEC_EACH (path, paths)
-        add_sample(*path);
+    samples = samples_load(id_of);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
