@@ -65,7 +65,7 @@ static void recover(struct parser *parser, enum json_token_kind closer, const ch
 
 static bool is_prototype(const struct doc_member *member)
 {
-    return str_is(member->key, "__proto__") && doc_is(member->value, DOC_MAP);
+    return str_is(member->key, "__proto__") && member->value && !doc_is_scalar(member->value);
 }
 
 static void parse_pair(struct doc *map, struct parser *parser, size_t depth)
@@ -171,12 +171,26 @@ static struct parser start(struct arena *arena, struct str text, enum json_diale
 
 static const struct doc *with_inheritance(struct arena *arena, const struct doc *value);
 
+struct ancestry {
+    const struct doc *prototype; /* or NULL */
+    bool ends_in_null;           /* after which "__proto__" no longer sets anything */
+};
+
+static struct ancestry ancestry_of(const struct doc *value)
+{
+    struct ancestry found = {.ends_in_null = doc_is(value, DOC_NULL)};
+    VEC_EACH (member, value->members)
+        if (is_prototype(member) && !found.ends_in_null)
+            found = (struct ancestry){member->value, ancestry_of(member->value).ends_in_null};
+    return found;
+}
+
 /* Inherited members come first, so that a map's own win. */
 static void add_visible_members(struct doc *copy, struct arena *arena, const struct doc *value)
 {
-    VEC_EACH (member, value->members)
-        if (is_prototype(member))
-            add_visible_members(copy, arena, member->value);
+    const struct doc *prototype = ancestry_of(value).prototype;
+    if (doc_is(prototype, DOC_MAP))
+        add_visible_members(copy, arena, prototype);
     VEC_EACH (member, value->members)
         if (!is_prototype(member))
             doc_add(arena, copy,

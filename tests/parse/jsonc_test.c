@@ -133,6 +133,10 @@ TEST(keys_under_proto_are_inherited_in_a_second_reading)
     assert_null(doc_get(parsed.roots.items[0]->members.items[0].value, "b"));
     assert_same(parsed.roots.items[1], "[{\"b\": 3, \"a\": 2, \"a\": 1}]");
 
+    parsed = parse("{\"__proto__\": {\"a\": 1}, \"__proto__\": {\"b\": 2, \"__proto__\": null},"
+                   " \"__proto__\": {\"b\": 3}}");
+    assert_same(parsed.roots.items[1], "{\"b\": 2}");
+
     assert_same(only_root(parse("{\"__proto__\": 1}")), "{\"__proto__\": 1}");
 }
 

@@ -65,22 +65,22 @@ function visibleEntries(object) {
   return [...visibleEntries(Object.getPrototypeOf(object)), ...Object.entries(object)];
 }
 
-function mapAgrees(members, theirs, mayHoldMore) {
+function mapAgrees(members, theirs) {
   const isPlain = ([key]) => key !== "__proto__";
   const expected = new Map(visibleEntries(theirs).filter(isPlain).map(([k, v]) => [wellFormed(k), v]));
   const ours = new Map(members.map((member) => [member.key, member]).filter(isPlain));
   return (
-    (mayHoldMore || ours.size === expected.size) &&
-    [...expected].every(([key, each]) => ours.has(key) && agrees(ours.get(key), each, mayHoldMore))
+    ours.size === expected.size &&
+    [...expected].every(([key, each]) => ours.has(key) && agrees(ours.get(key), each))
   );
 }
 
-function agrees({ kind, text, members }, theirs, mayHoldMore) {
+function agrees({ kind, text, members }, theirs) {
   if (theirs === null) return kind === "null";
   if (Array.isArray(theirs))
     return kind === "list" && members.length === theirs.length &&
-      members.every((member, index) => agrees(member, theirs[index], mayHoldMore));
-  if (typeof theirs === "object") return kind === "map" && mapAgrees(members, theirs, mayHoldMore);
+      members.every((member, index) => agrees(member, theirs[index]));
+  if (typeof theirs === "object") return kind === "map" && mapAgrees(members, theirs);
   if (typeof theirs === "string") return kind === "string" && text === wellFormed(theirs);
   if (typeof theirs === "boolean") return kind === "bool" && text === String(theirs);
   // A number stays as it is written, and the package drops an exponent that has no digits.
@@ -106,9 +106,7 @@ function compare(program, seed) {
     // Consumers drop a byte order mark when they decode the file.
     const theirs = jsonc.parse(text.replace(/^\ufeff/, ""), errors, { allowTrailingComma: true });
     const { problem, roots } = readings[index];
-    // A second `__proto__` in a map replaces the first, while we keep the keys of both.
-    const mayHoldMore = text.split("__proto__").length > 2;
-    if (problem || (theirs !== undefined && !roots.some((root) => agrees(root, theirs, mayHoldMore)))) {
+    if (problem || (theirs !== undefined && !roots.some((root) => agrees(root, theirs)))) {
       console.error(`jsonc: seed ${seed} disagrees on ${JSON.stringify(text)}`);
       console.error(`theirs: ${JSON.stringify(theirs)}\nours: ${JSON.stringify(readings[index])}`);
       process.exit(1);
