@@ -1,11 +1,13 @@
-# The libraries, each as PKG_CONFIG_NAME:DEBIAN_PACKAGE, and `make deps`, which installs them.
+# The libraries, each as PKG_CONFIG_NAME:OLDEST_VERSION:DEBIAN_PACKAGE, and `make deps`, which
+# installs them. docs/libraries.md explains the versions.
 
-LIBRARIES := libarchive:libarchive-dev inih:libinih-dev libpcre2-8:libpcre2-dev nettle:nettle-dev
-LIBRARIES += libgit2:libgit2-dev zlib:zlib1g-dev yaml-0.1:libyaml-dev expat:libexpat1-dev
+LIBRARIES := libarchive:3.5.2:libarchive-dev libgit2:1.1.0:libgit2-dev zlib:1.2.11:zlib1g-dev
+LIBRARIES += yaml-0.1:0.2.2:libyaml-dev expat:2.2.10:libexpat1-dev libpcre2-8:10.35:libpcre2-dev
+LIBRARIES += nettle:3.4.1:nettle-dev inih::libinih-dev
 ifeq ($(shell uname -s),Linux)
-LIBRARIES += libseccomp:libseccomp-dev
+LIBRARIES += libseccomp:2.4.4:libseccomp-dev
 endif
-TEST_LIBRARIES := cmocka:libcmocka-dev
+TEST_LIBRARIES := cmocka::libcmocka-dev
 TOOL_PACKAGES := gcc libc6-dev pkg-config git zip
 
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))

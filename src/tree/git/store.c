@@ -7,6 +7,10 @@
 
 #include <git2/sys/odb_backend.h>
 
+#if defined(LIBGIT2_VER_MAJOR) && LIBGIT2_VER_MAJOR == 1 && LIBGIT2_VER_MINOR == 6
+#error "libgit2 1.6 cannot parse commits from a wrapped object database; use another release"
+#endif
+
 enum {
     /* Git, too, tries packs first. */
     LOOSE_PRIORITY = 1,
