@@ -101,12 +101,27 @@
 /* What git prints to list one commit or the index for `diff`. */
 #define LIMIT_LISTING_BYTES (512 * MEBIBYTE)
 
+/* Settings */
+
+/* Settings, their words and commands in prose that one scan looks at. No more than LIMIT_HANDOFFS,
+ * so that large files cannot fill that up. */
+#define LIMIT_SELECTED_VALUES ((size_t)100000)
+/* Long keys, and the settings that are copied to tell one handoff from another, in one scan. */
+#define LIMIT_COPIED_BYTES (128 * MEBIBYTE)
+/* Instruction files that are searched for orders and imports in one scan. Each paragraph, code
+ * span and link counts as 64 bytes more. */
+#define LIMIT_PROSE_BYTES (96 * MEBIBYTE)
+
 /* Editors */
 
 /* What the tasks of one file expand to, through defaults, variables and dependencies. */
 #define LIMIT_TASK_BYTES (32 * MEBIBYTE)
+/* The same, over all the tasks and editor settings of one scan. */
+#define LIMIT_TASK_SCAN_BYTES (96 * MEBIBYTE)
 /* What the properties of one MSBuild or Maven project, or one run configuration, expand to. */
 #define LIMIT_MACRO_BYTES (16 * MEBIBYTE)
+/* The same, over all those of one scan. */
+#define LIMIT_MACRO_SCAN_BYTES (64 * MEBIBYTE)
 
 /* Dev containers and Compose */
 
@@ -132,8 +147,11 @@
 
 /* Scripts and commands that one handoff reaches. */
 #define LIMIT_TRAIL_STEPS ((size_t)4000)
-/* The same, over all the handoffs of one scan. */
+/* The same, over all the handoffs of one scan. One that a finding shows counts several times. */
 #define LIMIT_SCAN_STEPS ((size_t)2000000)
+/* Reading all the code that one scan reaches. A byte counts about twice; risk/reading.h has the
+ * rest. */
+#define LIMIT_FOLLOW_WORK (320 * MEBIBYTE)
 /* Bytes that one shell script's calls, variables and `eval` make repoguard go through again. */
 #define LIMIT_SHELL_WORK (64 * MEBIBYTE)
 /* PCRE2's match limit for one attempt of one pattern. */
@@ -143,6 +161,8 @@
 
 /* Brackets, functions or assignments inside one another. Bundlers nest deeper than people do. */
 #define LIMIT_CODE_NESTING ((size_t)400)
+/* Names, operators and literals in one script, with the modules whose data is joined to its own. */
+#define LIMIT_CODE_TOKENS ((size_t)2000000)
 /* Bytes of strings put together, and arguments handed on, while one script is read. */
 #define LIMIT_CODE_WORK (64 * MEBIBYTE)
 /* Imports between a script and a module whose data is joined to its own. Each module further away
@@ -160,7 +180,8 @@
 
 /* GitLab CI, CircleCI and Azure Pipelines */
 
-/* The values that are built or visited for one pipeline, with its includes and templates. */
+/* The values that are built or visited for the pipelines of one scan, with their includes and
+ * templates. */
 #define LIMIT_CI_PIPELINE_BYTES (256 * MEBIBYTE)
 
 /* Steps of a CI job */
@@ -173,7 +194,7 @@
 /* Images and pods */
 
 /* Bytes that the variables and paths of all Dockerfiles expand to. */
-#define LIMIT_IMAGE_WORK (256 * MEBIBYTE)
+#define LIMIT_IMAGE_WORK (128 * MEBIBYTE)
 /* Scripts inside scripts in one instruction, as with `sh -c`. */
 #define LIMIT_IMAGE_SCRIPT_DEPTH ((size_t)16)
 /* Labels compared to learn which pods a policy closes. Passing it hides no risk. */

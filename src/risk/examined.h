@@ -13,8 +13,7 @@ struct examined {
 /* Starts zeroed but for the scan. */
 struct examiner {
     struct scan *scan;
-    struct map by_identity;
-    size_t bytes;
+    struct map by_identity, by_file;
 };
 
 /* The identity is that of launch_identity. */

@@ -3,6 +3,11 @@
 #include "base/limits.h"
 #include "model/place.h"
 
+/* Code in a setting is digested each time that a handoff launches it. */
+enum {
+    CODE_BYTES_PER_STEP = 64
+};
+
 struct pending {
     const struct launch *launch;
     const struct lead *lead;
@@ -47,6 +52,7 @@ static void visit(struct walk *walk, struct pending next)
 
     const struct reading *reading = &examined->reading;
     size_t here = walk->trail.stops.count;
+    walk->follower->steps += reading->leads.count;
     VEC_PUSH(walk->arena, &walk->trail.stops, (struct stop){examined, next.lead, next.parent});
     VEC_EACH (gap, reading->gaps)
         VEC_PUSH(walk->arena, &walk->trail.gaps, *gap);
@@ -58,7 +64,7 @@ static void visit(struct walk *walk, struct pending next)
 
 static bool within_limits(struct walk *walk)
 {
-    if (++walk->follower->steps > LIMIT_SCAN_STEPS) {
+    if (walk->follower->steps > LIMIT_SCAN_STEPS) {
         struct problem problem = {CAUSE_LIMIT, S("more to follow than LIMIT_SCAN_STEPS allows")};
         scan_add_gap(walk->scan, (struct gap){S(""), problem, true});
         return false;
@@ -77,6 +83,8 @@ struct trail follow_handoff(struct follower *follower, struct arena *arena,
     struct walk walk = {
         .follower = follower, .scan = follower->examiner.scan, .arena = arena, .handoff = handoff};
     follower->trails++;
+    VEC_EACH (launch, handoff->launches)
+        follower->steps += 1 + launch->code.len / CODE_BYTES_PER_STEP;
     for (size_t i = handoff->launches.count; i > 0; i--)
         VEC_PUSH(arena, &walk.pending,
                  (struct pending){&handoff->launches.items[i - 1], NULL, NO_STOP});

@@ -5,6 +5,11 @@
 #include "risk/mask.h"
 #include "risk/score.h"
 
+/* A place or a gap that a finding shows is searched for secrets, and kept. */
+enum {
+    STEPS_PER_SHOWN = 8
+};
+
 static struct finding describe(struct scan *scan, const struct handoff *handoff)
 {
     const struct stanza *rule = signatures_require(scan->signatures, "rule", handoff->rule);
@@ -51,6 +56,7 @@ static void judge(struct findings *findings, struct follower *follower,
         add_gaps(scan, handoff, &trail, &finding);
         VEC_PUSH(scan->arena, findings, finding);
     }
+    follower->steps += STEPS_PER_SHOWN * (finding.chain.count + trail.gaps.count);
     arena_release(&scratch);
 }
 

@@ -4,6 +4,11 @@
 #include "base/utf8.h"
 #include "risk/reading.h"
 
+/* No system reads this far into a `#!` line. */
+enum {
+    LONGEST_FIRST_LINE = 4096
+};
+
 bool content_is_native(struct str content)
 {
     static const char *const magics[] = {"\177ELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"};
@@ -29,7 +34,7 @@ enum language interpreter_language(struct signatures *signatures, struct str pro
 static enum language language_of_first_line(struct signatures *signatures, struct str content)
 {
     struct str line;
-    content = utf8_skip_bom(content);
+    content = str_head(utf8_skip_bom(content), LONGEST_FIRST_LINE);
     if (!str_take(&content, S("#!")) || !str_next_line(&line, &content))
         return LANGUAGE_UNKNOWN;
     for (struct str word; str_next_word(&word, &line);) {

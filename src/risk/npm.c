@@ -14,6 +14,8 @@ static void lead_to_code(struct reading *reading, struct str name, struct str co
                          struct position position, struct strs arguments)
 {
     struct scan *scan = reading->scan;
+    if (!reading_affords_lead(reading, code))
+        return;
     struct launch launch = reading->launch;
     launch.language = LANGUAGE_SHELL;
     launch.code = with_arguments(scan->arena, code, arguments);
@@ -77,6 +79,9 @@ static bool read_scripts(struct reading *reading, const struct doc *scripts)
     struct doc_members members = candidates(reading, scripts);
     bool found = false;
     VEC_EACH (member, members) {
+        if (!reading_spend(reading, COST_OF_WORD +
+                                        member->key.len * reading->launch.part.len / COST_OF_WORD))
+            break;
         const struct doc_member *last = map_get(index, member->key);
         bool wanted = is_wanted(reading, member->key);
         struct str code = doc_text(member->value);
@@ -103,6 +108,10 @@ void npm_read(struct reading *reading)
     bool found = false;
     if (parsed->problem.cause)
         reading_unexamined(reading, parsed->problem);
+    /* Each look-up goes through all the keys. */
+    VEC_EACH (root, parsed->roots)
+        if (!reading_spend(reading, (*root)->members.count))
+            return;
     bool is_deno = str_starts(reading->launch.file.node->folded, S("deno."));
     VEC_EACH (root, parsed->roots)
         found |= read_scripts(reading, doc_get(*root, is_deno ? "tasks" : "scripts"));

@@ -117,7 +117,7 @@ static void search(struct source *source, const struct setting *pattern, bool is
 {
     struct reading *reading = source->reading;
     struct str found, outline = buf_str(&source->outline), text = is_call ? outline : reading->text;
-    for (size_t at = 0; at < text.len &&
+    for (size_t at = 0; at < text.len && reading_spend(reading, COST_OF_COMMAND) &&
                         signatures_search(&found, reading->scan->signatures, pattern, text, at);) {
         size_t start = (size_t)(found.ptr - text.ptr);
         at = start + found.len + !found.len;
@@ -130,6 +130,8 @@ static void search(struct source *source, const struct setting *pattern, bool is
 
 void other_read(struct reading *reading)
 {
+    if (!reading_spend(reading, reading->text.len * COST_OF_PARSED_BYTE))
+        return;
     struct arena scratch = {0};
     struct source source = {reading, syntax_of(reading), {.arena = &scratch}};
     draw_outline(&source);

@@ -11,6 +11,20 @@ static uint32_t line_at(struct reading *reading, size_t offset)
     return reading->launch.position.line + (reading->launch.on_one_line ? 0 : lines_before);
 }
 
+bool reading_spend(struct reading *reading, size_t work)
+{
+    return budget_spend(&reading->budget, work);
+}
+
+bool reading_affords_lead(struct reading *reading, struct str code)
+{
+    if (reading->leads.count <= LIMIT_TRAIL_STEPS)
+        return reading_spend(reading, COST_OF_LEAD + code.len);
+    reading_unexamined(
+        reading, (struct problem){CAUSE_LIMIT, S("it runs more than LIMIT_TRAIL_STEPS allows")});
+    return false;
+}
+
 void reading_signal(struct reading *reading, struct str id, size_t offset)
 {
     VEC_EACH (signal, reading->signals)
@@ -70,18 +84,13 @@ static struct str for_people(struct arena *arena, struct str text)
 void reading_lead(struct reading *reading, struct launch launch, size_t offset, struct str text)
 {
     struct arena *arena = reading->scan->arena;
-    if (launch.file.node->kind == NODE_FOLDER)
+    if (launch.file.node->kind == NODE_FOLDER || !reading_affords_lead(reading, launch.code))
         return;
     if (!launch.code.len) {
         launch.position = FILE_START;
         launch.on_one_line = false;
     }
-    if (reading->leads.count > LIMIT_TRAIL_STEPS) {
-        reading_unexamined(
-            reading,
-            (struct problem){CAUSE_LIMIT, S("it runs more than LIMIT_TRAIL_STEPS allows")});
-        return;
-    }
+
     struct str key = launch_identity(arena, &launch);
     if (map_add(arena, &reading->led_to, key))
         VEC_PUSH(arena, &reading->leads,

@@ -4,6 +4,7 @@
 #define REPOGUARD_RISK_READING_H
 
 #include "model/scan.h"
+#include "surfaces/budget.h"
 
 /* A launch, and the line of this reading's file that makes it. */
 struct lead {
@@ -13,11 +14,24 @@ struct lead {
     struct str text; /* the words that make it, such as "node tools/lint.js" */
 };
 
+/* What the readers count toward LIMIT_FOLLOW_WORK, in proportion to the time that each takes. */
+enum {
+    COST_OF_BYTE = 2,        /* that is digested and checked for disguises */
+    COST_OF_STEP = 4,        /* one look-up in a table, or one token that is only split off */
+    COST_OF_PARSED_BYTE = 8, /* of a makefile, or of a language without a reader of its own */
+    COST_OF_WORD = 32,       /* also of one pattern on a short text */
+    COST_OF_TOKEN = 40,
+    COST_OF_COMMAND = 160, /* also of a look-up in the tree */
+    COST_OF_LEAD = 256,
+    COST_OF_READING = 1024,
+};
+
 struct reading {
     struct scan *scan;
     struct launch launch; /* its language is known by now */
     struct str text;      /* the launch's code, or the content of its file */
     struct locator locator;
+    struct budget budget; /* of LIMIT_FOLLOW_WORK */
 
     VEC(struct lead) leads;
     struct map led_to;
@@ -26,6 +40,11 @@ struct reading {
 };
 
 typedef void language_reader(struct reading *reading);
+
+/* Counts toward LIMIT_FOLLOW_WORK. False, with a gap, once the reader has to stop. */
+bool reading_spend(struct reading *reading, size_t work);
+/* Counts a further lead. False, with a gap, if there is no room for it. */
+bool reading_affords_lead(struct reading *reading, struct str code);
 
 /* Offsets below are into reading->text. */
 

@@ -3,25 +3,76 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/utf8.h"
+#include "surfaces/budget.h"
 
-struct match match_member(const struct match *match, const struct doc_member *member)
+/* Copies up to this size cost no more than the values that they are made for. */
+enum {
+    SHORT_KEY_BYTES = 128,
+    SHORT_HANDOFF_BYTES = 1024
+};
+
+bool match_affords_copy(const struct match *match, size_t bytes)
 {
-    struct match inner = *match;
+    return BUDGET_SPEND(match->scan, match->file, LIMIT_COPIED_BYTES, bytes);
+}
+
+static struct str key_of_member(const struct match *match, const struct doc_member *member)
+{
+    struct str name = utf8_head(member->key, LIMIT_SHOWN_CHARACTERS);
+    size_t length = match->key.len + sizeof "[1000000]" + name.len;
+    /* A long key is repeated in that of every value below it. */
+    if (match->key.len > SHORT_KEY_BYTES && !match_affords_copy(match, length))
+        return match->key;
     struct buf key = {.arena = match->scan->arena};
+    buf_reserve(&key, length);
     buf_add(&key, match->key);
     if (match->value->kind == DOC_LIST) {
         buf_format(&key, "[%td]", member - match->value->members.items);
     } else {
-        /* A long key is repeated in that of every value below it. */
         buf_add(&key, key.len ? S(".") : S(""));
-        buf_add(&key, utf8_head(member->key, LIMIT_SHOWN_CHARACTERS));
+        buf_add(&key, name);
+    }
+    return buf_str(&key);
+}
+
+struct match match_member(const struct match *match, const struct doc_member *member)
+{
+    struct match inner = *match;
+    if (match->value->kind != DOC_LIST) {
         inner.name = member->key;
         inner.outer = match->value;
     }
     inner.parent = match->value;
     inner.value = member->value;
-    inner.key = buf_str(&key);
+    inner.key = key_of_member(match, member);
     return inner;
+}
+
+struct str match_canonical(const struct match *match, const struct doc *doc)
+{
+    if (!match_affords_copy(match, 0))
+        return S("");
+    struct arena scratch = {0};
+    struct str canonical = str_copy(match->scan->arena, doc_canonical(&scratch, doc));
+    arena_release(&scratch);
+    match_affords_copy(match, canonical.len);
+    return canonical;
+}
+
+void match_add_handoff(struct scan *scan, struct handoff handoff)
+{
+    size_t bytes = handoff.value.len + handoff.handler.len;
+    if (bytes > SHORT_HANDOFF_BYTES &&
+        !BUDGET_SPEND(scan, handoff.file, LIMIT_COPIED_BYTES, bytes)) {
+        handoff.value = str_head(handoff.value, SHORT_HANDOFF_BYTES);
+        handoff.handler = S("");
+    }
+    scan_add_handoff(scan, handoff);
+}
+
+bool match_affords_value(const struct match *match)
+{
+    return BUDGET_SPEND(match->scan, match->file, LIMIT_SELECTED_VALUES, 1);
 }
 
 static struct position position_of(const struct match *match)

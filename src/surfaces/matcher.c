@@ -9,13 +9,15 @@
 struct candidate {
     struct match match;
     size_t literalness;
+    size_t *best; /* the highest literalness of all that select this value */
 };
 
 /* The values of one file that its stanzas ask for. */
 struct selection {
     struct arena *arena;
     VEC(struct candidate) candidates;
-    struct map best;       /* the highest literalness, by value and key */
+    struct map best; /* the highest literalness, by value and key */
+    bool is_full;
     struct problem damage; /* from which the file's own tool would not recover */
 };
 
@@ -35,9 +37,12 @@ static size_t *best_for(struct selection *selection, const struct match *match)
 
 static void add_candidate(struct selection *selection, struct candidate candidate)
 {
-    size_t *best = best_for(selection, &candidate.match);
-    if (candidate.literalness > *best)
-        *best = candidate.literalness;
+    selection->is_full = !match_affords_value(&candidate.match);
+    if (selection->is_full)
+        return;
+    candidate.best = best_for(selection, &candidate.match);
+    if (candidate.literalness > *candidate.best)
+        *candidate.best = candidate.literalness;
     VEC_PUSH(selection->arena, &selection->candidates, candidate);
 }
 
@@ -54,14 +59,14 @@ static void select_values(struct selection *selection, struct candidate from, st
     if (any_depth)
         select_values(selection, from, rest);
 
-    /* One candidate past the limit is enough for the scan to say that it was hit. */
     VEC_EACH (member, from.match.value->members) {
-        if (selection->candidates.count > LIMIT_DOCUMENT_VALUES)
+        if (selection->is_full)
             return;
         if (glob_match(wanted, member->key))
-            select_values(selection,
-                          (struct candidate){match_member(&from.match, member), from.literalness},
-                          any_depth ? at : rest);
+            select_values(
+                selection,
+                (struct candidate){match_member(&from.match, member), from.literalness, NULL},
+                any_depth ? at : rest);
     }
 }
 
@@ -85,7 +90,7 @@ static void select_in_file(struct selection *selection, struct match match, doc_
     VEC_EACH (root, parsed->roots) {
         match.root = match.value = *root;
         VEC_EACH (at, ways)
-            select_values(selection, (struct candidate){match, literalness_of(*at)}, *at);
+            select_values(selection, (struct candidate){match, literalness_of(*at), NULL}, *at);
     }
 }
 
@@ -112,12 +117,9 @@ static void survey_file(struct entries *included, struct scan *scan,
         else
             apply_shape(&match);
     }
-    if (selection.candidates.count > LIMIT_DOCUMENT_VALUES)
-        scan_add_config_gap(
-            scan, sighting->file,
-            (struct problem){CAUSE_LIMIT, S("more settings than LIMIT_DOCUMENT_VALUES allows")});
+
     VEC_EACH (candidate, selection.candidates)
-        if (candidate->literalness == *best_for(&selection, &candidate->match))
+        if (candidate->literalness == *candidate->best)
             apply_shape(&candidate->match);
     /* What could be recovered is reported. Where that is nothing, silence would read as clean. */
     if (selection.damage.cause && scan->handoffs.count == handoffs_before)

@@ -339,6 +339,10 @@ static struct value read_assignment(struct script *script, struct cursor *cursor
 struct value expression_read(struct script *script, struct cursor *cursor)
 {
     struct value value = {0};
+    if (!script_spend(script, 0)) {
+        cursor->at = cursor->end > cursor->at ? cursor->end : cursor->at + 1;
+        return value;
+    }
     if (script->depth == LIMIT_CODE_NESTING) {
         script->too_deep = true;
         cursor->at = code_after(&script->code, cursor->at);

@@ -38,7 +38,7 @@ static void read_into(struct script *script, struct scope *scope, const struct n
     script->module = (struct module){file, outer.module.depth + 1, offset};
     script->scope = scope;
     script->unread = NULL;
-    script_read_block(script, (struct cursor){0, script->code.tokens.count});
+    script_read_tokens(script);
     functions_read_bodies(script);
     script->code = outer.code;
     script->module = outer.module;

@@ -6,6 +6,7 @@
 enum {
     LONGEST_SUBJECT = 1024, /* no path or address is longer, so no pattern is tried on what is */
     WORK_PER_TOKEN = 8,
+    WORK_PER_COST = 4, /* most of it is copying, which is quick */
 };
 
 struct waiting_lead {
@@ -67,6 +68,8 @@ static void keep_leads(struct outcome *outcome, struct script *script)
 static void report_leads(struct reading *reading, const struct outcome *outcome)
 {
     VEC_EACH (lead, outcome->leads) {
+        if (!reading_spend(reading, COST_OF_WORD))
+            return;
         struct launch launch = reading_launch(reading, lead->offset);
         launch.language = lead->launch.language;
         if (lead->launch.file.node)
@@ -80,7 +83,7 @@ static void report_leads(struct reading *reading, const struct outcome *outcome)
 bool script_spend(struct script *script, size_t work)
 {
     script->work += work;
-    return script->work <= LIMIT_CODE_WORK;
+    return script->work <= LIMIT_CODE_WORK && reading_spend(script->reading, work / WORK_PER_COST);
 }
 
 bool script_spend_tokens(struct script *script, size_t count)
@@ -88,9 +91,42 @@ bool script_spend_tokens(struct script *script, size_t count)
     return script_spend(script, count * WORK_PER_TOKEN);
 }
 
+static void note_too_many_tokens(struct reading *reading)
+{
+    reading_unexamined(reading,
+                       (struct problem){CAUSE_LIMIT, S("more code than LIMIT_CODE_TOKENS allows")});
+}
+
+/* Of a script with too many tokens, the start is still read. The arena must hold nothing else. */
+static struct code tokenize(struct reading *reading, struct arena *arena, struct str text,
+                            enum code_syntax syntax)
+{
+    if (!reading_spend(reading, text.len))
+        text = S("");
+    struct code code = code_tokenize(arena, text, syntax);
+    if (code.tokens.count <= LIMIT_CODE_TOKENS)
+        return code;
+    note_too_many_tokens(reading);
+    reading_spend(reading, code.tokens.count * COST_OF_STEP);
+    text = str_head(text, code_at(&code, LIMIT_CODE_TOKENS).offset);
+    arena_release(arena);
+    return code_tokenize(arena, text, syntax);
+}
+
+void script_read_tokens(struct script *script)
+{
+    size_t count = script->code.tokens.count;
+    script->tokens += count;
+    if (script->module.depth && script->tokens > LIMIT_CODE_TOKENS)
+        note_too_many_tokens(script->reading);
+    else if (reading_spend(script->reading, count * COST_OF_TOKEN))
+        script_read_block(script, (struct cursor){0, count});
+}
+
 bool script_matches(struct script *script, const char *pattern, struct str text)
 {
     return text.len && text.len <= LONGEST_SUBJECT &&
+           reading_spend(script->reading, COST_OF_WORD + text.len / WORK_PER_COST) &&
            signatures_match(script->signatures, pattern, text);
 }
 
@@ -108,7 +144,7 @@ void script_read_block(struct script *script, struct cursor block)
 {
     if (script->dialect->hoist)
         script->dialect->hoist(script, block);
-    while (block.at < block.end && script->work <= LIMIT_CODE_WORK)
+    while (block.at < block.end && script_spend(script, 0))
         if (!script->dialect->statement(script, &block))
             expression_read(script, &block);
 }
@@ -135,7 +171,7 @@ static bool read_once(struct outcome *outcome, bool *uses_folder, struct script 
     script.scope = &top;
     script.globals = &globals;
     script.children = flow_new(&script.flow, 0);
-    script_read_block(&script, (struct cursor){0, script.code.tokens.count});
+    script_read_tokens(&script);
     functions_finish(&script);
     sinks_finish(&script);
     report_limits(&script);
@@ -157,7 +193,7 @@ static bool read_afresh(struct outcome *outcome, struct reading *reading,
         .reading = reading,
         .signatures = reading->scan->signatures,
         .dialect = dialect,
-        .code = code_tokenize(&tokens, reading->text, dialect->syntax),
+        .code = tokenize(reading, &tokens, reading->text, dialect->syntax),
         .memory = memory,
         .module = {.file = reading->launch.file.node},
         .is_installed = !reading->launch.code.len &&

@@ -144,7 +144,7 @@ struct script {
     struct entries import_roots;
     struct flow_node *children; /* has MARK_INTERPRETER if any process started may be a shell */
 
-    size_t depth, work, generated_names, requests;
+    size_t depth, tokens, work, generated_names, requests;
     bool too_deep;
 };
 
@@ -152,6 +152,9 @@ struct script {
 
 void script_read(struct reading *reading, const struct dialect *dialect);
 void script_read_block(struct script *script, struct cursor block);
+
+/* Reads all the tokens of the file at hand. */
+void script_read_tokens(struct script *script);
 /* Notes a lead to the launch's file or, without one, to the text as code in its language. */
 void script_lead(struct script *script, struct launch launch, size_t offset, struct str text);
 /* Where a token stands in the script or, for one of a module, where the script imports that. */

@@ -65,7 +65,8 @@ static struct str unquoted(struct str word)
 
 static bool is_interpreter(struct script *script, struct str program)
 {
-    return interpreter_language(script->signatures, program) != LANGUAGE_UNKNOWN;
+    return reading_spend(script->reading, COST_OF_COMMAND) &&
+           interpreter_language(script->signatures, program) != LANGUAGE_UNKNOWN;
 }
 
 /* Looks for written files among the programs and scripts of a command. True if the command ends
@@ -74,7 +75,7 @@ static bool run_words(struct script *script, struct str command, size_t offset)
 {
     bool at_program = true, at_script = false;
     struct str word;
-    while (str_next_word(&word, &command)) {
+    while (str_next_word(&word, &command) && reading_spend(script->reading, COST_OF_WORD)) {
         bool ends = str_ends(word, S(";"));
         word = unquoted(str_head(word, word.len - ends));
         if (str_has_word(S("&& || | & sudo nohup exec env"), word)) {

@@ -28,6 +28,7 @@ static void file_under(struct script *script, const void *owner, struct variable
 static struct variable *create(struct script *script, const void *owner, struct str name)
 {
     struct variable *variable = ARENA_NEW(script->arena, struct variable);
+    reading_spend(script->reading, COST_OF_WORD);
     variable->label = name;
     variable->number = (uint32_t)script->variables.count;
     variable->value =
@@ -138,7 +139,9 @@ static struct variable *global(struct script *script, struct str name)
 
 struct variable *variable_find(struct script *script, struct str name)
 {
-    for (const struct scope *scope = script->scope; scope; scope = scope->parent) {
+    for (const struct scope *scope = script->scope;
+         scope && reading_spend(script->reading, COST_OF_STEP + name.len / sizeof scope);
+         scope = scope->parent) {
         struct variable *variable = filed(script, scope, name);
         if (variable)
             return variable;

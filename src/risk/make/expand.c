@@ -21,6 +21,10 @@ bool makefile_spend(struct makefile *makefile, size_t work)
 {
     if (work + STEP_WORK > makefile->work_left)
         return stop(makefile, S("too much work to follow (LIMIT_SHELL_WORK)"));
+    if (!reading_spend(makefile->reading, work + STEP_WORK)) {
+        makefile->work_left = 0;
+        return false;
+    }
     makefile->work_left -= work + STEP_WORK;
     return true;
 }

@@ -139,13 +139,16 @@ static void include(struct makefile *makefile, struct str text)
 
 void makefile_load(struct makefile *makefile, struct str text)
 {
-    if (!makefile_spend(makefile, text.len) || !makefile_enter(makefile))
+    if (!reading_spend(makefile->reading, text.len * COST_OF_PARSED_BYTE) ||
+        !makefile_spend(makefile, text.len) || !makefile_enter(makefile))
         return;
     make_parser *parse =
         makefile->reading->launch.language == LANGUAGE_JUST ? just_parse : make_parse;
     struct make_statements statements = parse(makefile->arena, text);
     struct make_rule *rule = NULL;
     VEC_EACH (statement, statements) {
+        if (!makefile->work_left)
+            break;
         makefile->line = statement->line;
         if (statement->kind == MAKE_ASSIGNMENT)
             assign(makefile, statement);

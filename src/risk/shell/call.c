@@ -230,7 +230,8 @@ static bool call_by_stanzas(struct run *run, struct buf *out, struct str word,
     bool played = false;
     VEC_EACH (stanza, program->stanzas) {
         call.stanza = *stanza;
-        played |= run_spend(run, call.line.len) && play(call);
+        played |= run_spend(run, call.line.len) &&
+                  run_pay(run, COST_OF_COMMAND + arguments.count * COST_OF_WORD) && play(call);
     }
     return played;
 }
@@ -289,7 +290,7 @@ static void call_program(struct run *run, struct buf *out, struct str word, stru
 
 void call_command(struct run *run, struct buf *out, struct strs fields)
 {
-    if (!fields.count || !run_enter(run))
+    if (!fields.count || !run_pay(run, COST_OF_COMMAND) || !run_enter(run))
         return;
     struct str word = fields.items[0];
     if (value_origins(path_name(word)) & FROM_DECODER)

@@ -50,7 +50,7 @@ static void add_arguments(struct expansion *expansion, const struct shell_part *
     uint64_t first = 1;
     if (str_is(part->modifier, ":"))
         str_to_number(&first, expand_value(expansion->run, part->words));
-    for (size_t i = first ? first - 1 : 0; i < arguments.count; i++) {
+    for (size_t i = first ? first - 1 : 0; i < arguments.count && run_pay(expansion->run, 1); i++) {
         if (i >= first && expansion->fields && str_is(part->text, "@"))
             end_field(expansion);
         else if (i >= first)
@@ -103,6 +103,7 @@ static void add_variable(struct expansion *expansion, const struct shell_part *p
 {
     struct str name, subscript;
     str_cut(&name, &subscript, part->text, '[');
+    run_pay(expansion->run, 2 * COST_OF_WORD);
     if (str_is(name, "@") || str_is(name, "*"))
         add_arguments(expansion, part);
     else if (!name.len && str_is(part->modifier, "/")) /* an editor's path separator */
@@ -198,7 +199,7 @@ struct str expand_value(struct run *run, const struct shell_word *word)
 
 void expand_fields(struct run *run, struct strs *fields, const struct shell_word *word)
 {
-    if (!run_spend(run, word->source.len))
+    if (!run_spend(run, word->source.len) || !run_pay(run, COST_OF_WORD))
         return;
     /* The argument of `export` or `local` is not split. */
     if (is_plain(word) || shell_assigned_name(word->source).len) {

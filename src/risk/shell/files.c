@@ -30,6 +30,7 @@ struct str files_path_of(struct run *run, const struct node *node)
 static struct str absolute_from(struct run *run, struct str folder, struct str path)
 {
     struct buf whole = {.arena = run->frame.scratch};
+    run_pay(run, COST_OF_COMMAND);
     path = run_reveal(run, path);
     if (str_take(&path, S("/proc/self/cwd")) ||
         (!char_in(str_at(path, 0), "/~") && !value_leading_placeholder(path).len)) {

@@ -131,7 +131,7 @@ static struct str walk_stage(struct walker *walker, struct str input)
 
 struct str powershell_pipeline(struct walker *walker)
 {
-    if (!run_enter(walker->run))
+    if (!run_pay(walker->run, COST_OF_COMMAND) || !run_enter(walker->run))
         return S("");
     struct str value = walk_stage(walker, S(""));
     while (peek(walker) == '|' && !walker->run->stopped) {

@@ -25,6 +25,12 @@ bool run_spend(struct run *run, size_t work)
                  (struct problem){CAUSE_LIMIT, S("too much work to follow (LIMIT_SHELL_WORK)")});
     else
         run->work_left -= work;
+    return run_pay(run, work);
+}
+
+bool run_pay(struct run *run, size_t cost)
+{
+    run->stopped = run->stopped || !reading_spend(run->reading, cost);
     return !run->stopped;
 }
 
@@ -127,7 +133,8 @@ void run_lead(struct run *run, struct launch wanted)
     const struct launch *own = &run->reading->launch;
     if (wanted.file.node == own->file.node && !wanted.part.len && own->arguments.count)
         wanted.arguments = own->arguments;
-    if (run->frame.borrowed || !is_new_lead(run, wanted) || !can_locate(run))
+    if (run->frame.borrowed || !is_new_lead(run, wanted) || !can_locate(run) ||
+        !run_pay(run, COST_OF_LEAD + wanted.arguments.count * COST_OF_WORD))
         return;
     struct arena *arena = run->reading->scan->arena;
     struct launch launch = reading_launch(run->reading, run->frame.offset);
@@ -181,7 +188,7 @@ void shell_read(struct reading *reading)
     set_search_path(&run);
     enum language language = reading->launch.language;
     struct str text = reading->text;
-    if (language == LANGUAGE_BATCH) {
+    if (language == LANGUAGE_BATCH && run_pay(&run, text.len * COST_OF_PARSED_BYTE)) {
         reading->text = batch_as_shell(reading->scan->arena, reading->text);
         reading->locator = (struct locator){.text = reading->text};
     }

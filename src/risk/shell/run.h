@@ -60,6 +60,8 @@ struct run {
 
 /* Counts bytes of work. False once a limit has been passed. */
 bool run_spend(struct run *run, size_t work);
+/* The same for one of the costs of reading.h, which count only toward the limit of the scan. */
+bool run_pay(struct run *run, size_t cost);
 /* False if that would nest too deeply; otherwise to be paired with run_leave. */
 bool run_enter(struct run *run);
 void run_leave(struct run *run);

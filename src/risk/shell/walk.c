@@ -292,7 +292,7 @@ static void walk_compound(struct run *run, struct buf *out, const struct shell_c
 
 static void walk_command(struct run *run, struct buf *out, const struct shell_command *command)
 {
-    if (!run_spend(run, 1) || !run_enter(run))
+    if (!run_spend(run, 1) || !run_pay(run, COST_OF_WORD) || !run_enter(run))
         return;
     size_t offset = run->frame.offset;
     struct str source = run->frame.source;

@@ -74,7 +74,7 @@ static void add_check(const struct match *match, enum trigger trigger)
     handoff.trigger = trigger;
     match_launch_command(match, &handoff, without_language(handoff.value));
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 /* The flags are read once for all the commands of a file, however often it repeats their key. */
@@ -113,7 +113,7 @@ void agents_aider_message(const struct match *match)
     struct handoff handoff = match_handoff(match, S("agent-first-message"));
     match_launch_command(match, &handoff, commands_in(match->scan->arena, handoff.value));
     if (handoff.value.len)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 void agents_aider_load(const struct match *match)
@@ -137,5 +137,5 @@ void agents_aider_load(const struct match *match)
         match_launch_file(match, &handoff, *file, LANGUAGE_OTHER);
         VEC_PUSH(scan->arena, &handoff.launches, launch);
     }
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }

@@ -25,7 +25,7 @@ static void add_rule(const struct match *match, struct str rule, unsigned line)
         handoff.rule = S("approvals-widened");
         handoff.band = SEVERITY_MEDIUM;
     }
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 void agents_codex_rules(const struct match *match)
@@ -84,5 +84,5 @@ void agents_codex_home(const struct match *match)
             launch_user_settings(&settings, &handoff);
         }
     }
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }

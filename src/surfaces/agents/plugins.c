@@ -57,5 +57,5 @@ void agents_marketplace(const struct match *match)
     VEC_EACH (place, places)
         launch_plugins(match, &reached, place->node->kind == NODE_FOLDER ? *place : match->project);
     handoff.launches = reached.launches;
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

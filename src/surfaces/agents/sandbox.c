@@ -58,8 +58,8 @@ void agents_sandbox_setting(const struct match *match)
     struct handoff handoff = match_handoff(match, S("agent-sandbox-weakened"));
     handoff.message = stanza_prose(scan->arena, match->surface, "means");
     handoff.handler =
-        doc_is_scalar(match->value) ? handoff.message : doc_canonical(scan->arena, match->value);
-    scan_add_handoff(scan, handoff);
+        doc_is_scalar(match->value) ? handoff.message : match_canonical(match, match->value);
+    match_add_handoff(scan, handoff);
 }
 
 static void add_hosts(const struct match *list, const struct map *denied)

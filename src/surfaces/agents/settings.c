@@ -8,7 +8,7 @@ static bool allows_any_command(const struct match *match)
     struct handoff handoff = match_handoff(match, S("approvals-off"));
     if (!signatures_match(match->scan->signatures, "any-command", handoff.value))
         return false;
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
     return true;
 }
 
@@ -28,7 +28,7 @@ void agents_allow_list(const struct match *match)
     handoff.value = strs_join(arena, narrow, S(", "));
     handoff.band = SEVERITY_LOW;
     if (handoff.value.len)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 /* Launches the files that a path names from the folder of the settings file. */
@@ -53,7 +53,7 @@ void agents_module(const struct match *match)
     launch_beside(match, &handoff, path, LANGUAGE_JAVASCRIPT);
     if (!handoff.launches.count && match_find(match, path).count)
         match_launch_template(match, &handoff, S("node \"{}\""), path);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 /* The steps make one script, so that a download in one and its use in the next are seen. */
@@ -67,7 +67,7 @@ void agents_steps(const struct match *match)
         return;
     launch_beside(match, &handoff, handoff.value, LANGUAGE_UNKNOWN);
     handler_launch_line(match, &handoff, handoff.value);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 static enum trigger kiro_trigger(const struct doc *hook, enum trigger usual)

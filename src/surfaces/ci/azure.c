@@ -142,7 +142,7 @@ static void report_scripts(const struct level *level, const struct doc *step,
             str_format(pipeline->arena, "%.*s %d", STR_ARG(level->conditions), level->privileged);
         handoff.handler =
             str_concat(pipeline->arena, handoff.handler, ci_pipeline_digest(pipeline, step));
-        scan_add_handoff(pipeline->match->scan, handoff);
+        match_add_handoff(pipeline->match->scan, handoff);
     }
 }
 
@@ -178,7 +178,7 @@ static void walk(const struct level *outer, const struct doc *doc)
 
 void ci_azure_pipeline(const struct match *match)
 {
-    struct ci_pipeline pipeline = {match, .arena = match->scan->arena};
+    struct ci_pipeline pipeline = ci_pipeline_open(match);
     struct level top = {.variables = {&pipeline, .list = "azure-outsider-text"}};
     walk(&top, expanded(&pipeline, called(&pipeline, match->root, NULL), 0));
 }

@@ -22,7 +22,7 @@ static void report_token(struct scan *scan, struct handoff handoff)
     handoff.band = writes ? SEVERITY_MEDIUM : SEVERITY_LOW;
     if (writes)
         handoff.message = S("A committed token lets any reader write to the remote build cache");
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void ci_cache_token(const struct match *match)

@@ -168,7 +168,7 @@ static void report_scripts(struct ci_pipeline *pipeline, const struct job *job)
                                                      script->value, use, privileged);
         handoff.key = str_concat(pipeline->arena, S("jobs."), job->name);
         handoff.handler = job->digest;
-        scan_add_handoff(pipeline->match->scan, handoff);
+        match_add_handoff(pipeline->match->scan, handoff);
     }
 }
 
@@ -208,7 +208,7 @@ static bool report_path(struct ci_pipeline *pipeline, const struct job *writer,
             &handoff, pipeline, wanted,
             str_format(pipeline->arena, "job %.*s restores it", STR_ARG(reader->name)));
         if (ci_pipeline_spend(pipeline, writer->name.len + reader->name.len))
-            scan_add_handoff(pipeline->match->scan, handoff);
+            match_add_handoff(pipeline->match->scan, handoff);
         return true;
     }
     return false;
@@ -239,13 +239,13 @@ static void report_orbs(struct ci_pipeline *pipeline, const struct doc *root)
             ci_pipeline_handoff(pipeline, S("circleci-mutable-orb"), orb->value);
         handoff.key = str_concat(pipeline->arena, S("orbs."), orb->key);
         handoff.band = SEVERITY_LOW;
-        scan_add_handoff(pipeline->match->scan, handoff);
+        match_add_handoff(pipeline->match->scan, handoff);
     }
 }
 
 void ci_circleci_pipeline(const struct match *match)
 {
-    struct ci_pipeline pipeline = {match, .arena = match->scan->arena};
+    struct ci_pipeline pipeline = ci_pipeline_open(match);
     struct config config = {.pipeline = &pipeline};
     index_library(&config.library, &pipeline, match->root);
     add_jobs(&config, match->root);

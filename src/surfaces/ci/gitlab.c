@@ -91,7 +91,7 @@ static void report_script(const struct job *job, struct ci_outsider *scope, cons
                                                      line->value, use, privileged);
         handoff.key = str_format(pipeline->arena, "%.*s.%s", STR_ARG(job->name), key);
         handoff.handler = job->digest;
-        scan_add_handoff(pipeline->match->scan, handoff);
+        match_add_handoff(pipeline->match->scan, handoff);
     }
 }
 
@@ -161,7 +161,7 @@ static void report_cache(const struct job *job, const struct doc *place, struct 
     }
     ci_pipeline_add_step(&handoff, pipeline, place,
                          str_format(pipeline->arena, "job %.*s restores it", STR_ARG(job->name)));
-    scan_add_handoff(pipeline->match->scan, handoff);
+    match_add_handoff(pipeline->match->scan, handoff);
 }
 
 static void report_caches(const struct job *job, const struct map *writers)
@@ -193,7 +193,7 @@ static void report_caches(const struct job *job, const struct map *writers)
 
 void ci_gitlab_pipeline(const struct match *match)
 {
-    struct ci_pipeline pipeline = {match, .arena = match->scan->arena};
+    struct ci_pipeline pipeline = ci_pipeline_open(match);
     struct doc_members members = ci_gitlab_jobs(&pipeline);
     struct job *jobs = arena_alloc(pipeline.arena, members.count, sizeof *jobs);
     struct map writers = {0};

@@ -4,28 +4,25 @@
 #include "base/limits.h"
 #include "parse/yaml.h"
 
-static bool pass_limit(struct ci_pipeline *pipeline, struct str detail)
+struct ci_pipeline ci_pipeline_open(const struct match *match)
 {
-    if (pipeline->work <= LIMIT_CI_PIPELINE_BYTES)
-        scan_add_config_gap(pipeline->match->scan, pipeline->match->file,
-                            (struct problem){CAUSE_LIMIT, detail});
-    pipeline->work = LIMIT_CI_PIPELINE_BYTES + 1;
-    return false;
+    return (struct ci_pipeline){match, match->scan->arena,
+                                .budget = BUDGET_OPEN(match->scan, LIMIT_CI_PIPELINE_BYTES)};
 }
 
 bool ci_pipeline_spend(struct ci_pipeline *pipeline, size_t bytes)
 {
-    size_t work = pipeline->work + sizeof(struct doc) + bytes;
-    if (work > LIMIT_CI_PIPELINE_BYTES)
-        return pass_limit(pipeline, S("expands to more than LIMIT_CI_PIPELINE_BYTES allows"));
-    pipeline->work = work;
-    return true;
+    return !pipeline->too_deep && budget_spend(&pipeline->budget, sizeof(struct doc) + bytes);
 }
 
 bool ci_pipeline_descend(struct ci_pipeline *pipeline, size_t depth)
 {
-    if (depth > LIMIT_NESTING)
-        return pass_limit(pipeline, S("templates nest deeper than LIMIT_NESTING allows"));
+    if (depth > LIMIT_NESTING && !pipeline->too_deep) {
+        struct problem problem = {CAUSE_LIMIT,
+                                  S("templates nest deeper than LIMIT_NESTING allows")};
+        scan_add_config_gap(pipeline->match->scan, pipeline->match->file, problem);
+        pipeline->too_deep = true;
+    }
     return ci_pipeline_spend(pipeline, 0);
 }
 

@@ -3,20 +3,23 @@
 #ifndef REPOGUARD_SURFACES_CI_PIPELINE_H
 #define REPOGUARD_SURFACES_CI_PIPELINE_H
 
+#include "surfaces/budget.h"
 #include "surfaces/match.h"
 
-/* Starts zeroed but for the first two fields. */
 struct ci_pipeline {
     const struct match *match;
     struct arena *arena;
     struct map origins; /* the file of each scalar that stands in another than the match's */
-    size_t work;
+    struct budget budget;
+    bool too_deep;
 };
 
 /* How a text refers to a name, as in `<< parameters.NAME >>`. */
 struct ci_placeholder {
     struct str opener, prefix, closer;
 };
+
+struct ci_pipeline ci_pipeline_open(const struct match *match);
 
 /* Counts a value of some bytes against LIMIT_CI_PIPELINE_BYTES; false, with a gap, once past it. */
 bool ci_pipeline_spend(struct ci_pipeline *pipeline, size_t bytes);

@@ -114,7 +114,7 @@ static void report(struct scan *scan, struct credential writer, struct credentia
     handoff.ceiling = SEVERITY_HIGH;
     add_end(&handoff.chain, writer, "can write the remote cache");
     add_end(&handoff.chain, reader, "builds a release from it");
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void ci_report_shared_credentials(struct scan *scan, struct ci_jobs jobs)

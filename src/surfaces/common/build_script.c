@@ -20,5 +20,5 @@ void shape_build_script(const struct match *match)
         !signatures_match_key(match->scan->signatures, match->surface, "stands-alone", code);
     enum language language = language_named(stanza_get(match->surface, "language"));
     match_launch_file(match, &handoff, match->file, language);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

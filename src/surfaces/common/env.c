@@ -29,7 +29,7 @@ static void launch_value(const struct match *match, struct handoff *handoff,
         match_launch_template(match, handoff, template, value);
         return;
     }
-    for (struct str item; str_next_field(&item, &value, ':');)
+    for (struct str item; str_next_field(&item, &value, ':') && match_affords_value(match);)
         if (!signatures_match(match->scan->signatures, "inherited-search-path", item))
             match_launch_template(match, handoff, template, item.len ? item : S("."));
 }
@@ -79,7 +79,7 @@ static void add_variable(const struct match *match, struct str name, struct str 
     if (stanza_flag(variable, "ignored"))
         handoff.trigger = TRIGGER_INERT;
     launch_value(match, &handoff, variable, value);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 void shape_variable(const struct match *match)
@@ -102,7 +102,7 @@ void shape_env_file(const struct match *match)
     if (signatures_match_key(match->scan->signatures, match->surface, "harmless", handoff.value))
         handoff.band = SEVERITY_LOW;
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 void shape_env(const struct match *match)
@@ -110,6 +110,8 @@ void shape_env(const struct match *match)
     if (!doc_is(match->value, DOC_MAP))
         return;
     VEC_EACH (member, match->value->members) {
+        if (!match_affords_value(match))
+            return;
         struct match variable = match_member(match, member);
         shape_variable(&variable);
     }

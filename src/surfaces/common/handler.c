@@ -193,10 +193,19 @@ static bool is_switched_off(const struct match *match)
 static struct handoff begin(const struct match *match, struct str rule)
 {
     struct handoff handoff = match_handoff(match, rule);
-    handoff.handler = doc_canonical(match->scan->arena, match->value);
+    handoff.handler = match_canonical(match, match->value);
     if (is_switched_off(match))
         put_behind_prompt(&handoff);
     return handoff;
+}
+
+/* All the hooks of a group share it, and each has to search the group's keys for it. */
+static struct str matcher_of(const struct match *match)
+{
+    if (!match_affords_copy(match, doc_members(match->outer).count))
+        return S("");
+    struct str matcher = doc_text(doc_get(match->outer, "matcher"));
+    return match_affords_copy(match, matcher.len) ? matcher : S("");
 }
 
 void handler_add_hook(const struct match *match, struct handoff handoff)
@@ -204,18 +213,18 @@ void handler_add_hook(const struct match *match, struct handoff handoff)
     struct arena *arena = match->scan->arena;
     if (!doc_is(match->value, DOC_MAP))
         return;
-    struct str matcher = doc_text(doc_get(match->outer, "matcher"));
-    handoff.handler = str_concat(arena, doc_canonical(arena, match->value), matcher);
+    struct str matcher = matcher_of(match);
+    handoff.handler = str_concat(arena, match_canonical(match, match->value), matcher);
     if (describe_program(match, &handoff) || describe_field(match, &handoff, "handler-tools")) {
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     } else if (describe_endpoint(match, &handoff, "handler-endpoints")) {
         handoff.rule = S("agent-hook-url");
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     } else if (describe_field(match, &handoff, "handler-prompts")) {
         handoff.rule = S("agent-hook-prompt");
         if (handoff.trigger < TRIGGER_PROMPT)
             handoff.band = SEVERITY_MEDIUM;
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     }
 }
 
@@ -230,11 +239,11 @@ void shape_mcp(const struct match *match)
         return;
     struct handoff handoff = begin(match, S("mcp-server"));
     if (describe_program(match, &handoff)) {
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     } else if (describe_endpoint(match, &handoff, "handler-endpoints")) {
         handoff.rule = S("mcp-server-url");
         put_behind_prompt(&handoff);
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     }
 }
 
@@ -242,7 +251,7 @@ void shape_process(const struct match *match)
 {
     struct handoff handoff = begin(match, S("tool-command"));
     if (describe_program(match, &handoff))
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 /* Each address counts by itself, so that a vendor's own cannot cover for another beside it. */
@@ -263,6 +272,6 @@ void shape_endpoint(const struct match *match)
         else if (signatures_match(signatures, "local-endpoint", handoff.value))
             put_behind_prompt(&handoff);
         if (handoff.value.len && is_field(match, member, "api-endpoints"))
-            scan_add_handoff(match->scan, handoff);
+            match_add_handoff(match->scan, handoff);
     }
 }

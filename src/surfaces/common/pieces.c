@@ -98,6 +98,8 @@ void shape_snippets(const struct match *match)
     if (doc_is(match->value, DOC_STRING))
         read_text(&reading, match->value->text, launch_snippet);
     VEC_EACH (member, match->value->members) {
+        if (at_any_depth && !match_affords_value(match))
+            break;
         if (at_any_depth) {
             struct match inner = match_member(match, member);
             shape_snippets(&inner);
@@ -106,7 +108,7 @@ void shape_snippets(const struct match *match)
         }
     }
     if (reading.pieces)
-        scan_add_handoff(match->scan, reading.handoff);
+        match_add_handoff(match->scan, reading.handoff);
 }
 
 static void launch_files(struct reading *reading, struct entries files)
@@ -193,7 +195,7 @@ void shape_modules(const struct match *match)
     }
     if (reading.handoff.launches.count ||
         (reading.pieces && stanza_flag(match->surface, "even-if-absent")))
-        scan_add_handoff(match->scan, reading.handoff);
+        match_add_handoff(match->scan, reading.handoff);
 }
 
 static void include_file(struct reading *reading, struct str path)
@@ -209,7 +211,7 @@ static void include_file(struct reading *reading, struct str path)
         if (file->node->kind != NODE_FOLDER)
             VEC_PUSH(scan->arena, match->included, *file);
     if (lookup.leaves_target || signatures_match(scan->signatures, "include-elsewhere", path))
-        scan_add_handoff(scan, reading->handoff);
+        match_add_handoff(scan, reading->handoff);
 }
 
 void shape_include(const struct match *match)

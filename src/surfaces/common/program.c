@@ -37,7 +37,7 @@ static struct entries find_path(const struct match *match, struct str path)
 static struct entries find_program(const struct match *match, struct str path)
 {
     struct scan *scan = match->scan;
-    if (!path.len)
+    if (!path.len || !match_affords_value(match))
         return (struct entries){0};
     struct entries found = find_path(match, path);
     struct strs endings = stanza_words(
@@ -69,6 +69,8 @@ static bool is_executable(struct scan *scan, struct entry file)
 struct entries program_find_executables(const struct match *match, struct str path)
 {
     struct entries executables = {0};
+    if (!match_affords_value(match))
+        return executables;
     struct entries found = find_path(match, path);
     VEC_EACH (entry, found)
         if (is_executable(match->scan, *entry))
@@ -268,7 +270,7 @@ static void read_map(struct reading *reading)
         VEC_EACH (argument, arguments)
             read_argument(reading, *argument);
     }
-    reading->handoff.handler = doc_canonical(scan->arena, match->value);
+    reading->handoff.handler = match_canonical(match, match->value);
 }
 
 static void lower(struct handoff *handoff, enum severity band, struct str message)
@@ -303,7 +305,7 @@ void shape_program(const struct match *match)
         lower(handoff, SEVERITY_LOW, S("A setting chooses a tool in the usual way"));
     else if (reading.choice == CHOICE_INSTALLED_IN_PROJECT)
         lower(handoff, SEVERITY_MEDIUM, S("A setting chooses a tool installed in the project"));
-    scan_add_handoff(match->scan, *handoff);
+    match_add_handoff(match->scan, *handoff);
 }
 
 void shape_arguments(const struct match *match)
@@ -323,5 +325,5 @@ void shape_arguments(const struct match *match)
     if (template.len)
         match_launch_template(match, &reading.handoff, template,
                               launch_command_line(arena, arguments));
-    scan_add_handoff(match->scan, reading.handoff);
+    match_add_handoff(match->scan, reading.handoff);
 }

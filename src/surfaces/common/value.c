@@ -1,4 +1,5 @@
 /* The shapes for a single value, or a single file. */
+#include "base/limits.h"
 #include "surfaces/common/shapes.h"
 
 static bool is_wanted(const struct match *match, struct str value)
@@ -21,8 +22,9 @@ static void add_related_files(const struct match *match, struct handoff *handoff
     VEC_EACH (pattern, patterns) {
         struct entries files = tree_glob(scan->tree, match->project, *pattern);
         VEC_EACH (file, files)
-            VEC_PUSH(scan->arena, &handoff->chain,
-                     (struct step){file->path, 1, S("what the setting applies to"), 1});
+            if (handoff->chain.count < LIMIT_CHAIN_STEPS)
+                VEC_PUSH(scan->arena, &handoff->chain,
+                         (struct step){file->path, 1, S("what the setting applies to"), 1});
     }
 }
 
@@ -34,7 +36,7 @@ static void add_value(const struct match *match, struct handoff handoff)
     if (signatures_match_key(scan->signatures, match->surface, "harmless", handoff.value))
         handoff.band = SEVERITY_LOW;
     add_related_files(match, &handoff);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void shape_command(const struct match *match)
@@ -62,6 +64,8 @@ void shape_commands(const struct match *match)
         return;
     }
     VEC_EACH (member, match->value->members) {
+        if (!match_affords_value(match))
+            return;
         struct match named = match_member(match, member);
         shape_command(&named);
     }
@@ -73,7 +77,7 @@ void shape_switch(const struct match *match)
     if (!doc_is_scalar(match->value)) {
         if (!match->value->members.count)
             return;
-        handoff.handler = doc_canonical(match->scan->arena, match->value);
+        handoff.handler = match_canonical(match, match->value);
     }
     add_value(match, handoff);
 }
@@ -86,5 +90,5 @@ void shape_file(const struct match *match)
         return;
     match_launch_file(match, &handoff, match->file,
                       language_named(stanza_get(match->surface, "language")));
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

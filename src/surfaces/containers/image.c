@@ -6,6 +6,11 @@
 #include "surfaces/containers/image_stage.h"
 #include "surfaces/containers/statement.h"
 
+/* What trying the patterns on one instruction costs, besides its text. */
+enum {
+    INSTRUCTION_BYTES = 512
+};
+
 struct build {
     struct image_stage *globals; /* what stands before the first FROM */
     struct image_stage *stage;
@@ -53,7 +58,7 @@ static void read_from(struct build *build, const struct match *instruction)
 static void check_variable(const struct match *instruction, struct str name)
 {
     struct scan *scan = instruction->scan;
-    if (host_variable_is_secret(scan, name) &&
+    if (match_affords_value(instruction) && host_variable_is_secret(scan, name) &&
         !signatures_match(scan->signatures, "image-public-variable", name))
         statement_add(instruction, S("image-credential"), ROUTE_CREDENTIALS, SEVERITY_LOW);
 }
@@ -104,8 +109,8 @@ static void read_folder(struct image_stage *stage, const struct match *instructi
     struct str path = image_stage_expand(stage, instruction->value->text);
     stage->folder = image_stage_resolve(stage, path);
     if (host_path_is_descriptor(scan, stage->folder))
-        scan_add_handoff(scan,
-                         host_runc_handoff(instruction, str_copy(scan->arena, stage->folder)));
+        match_add_handoff(scan,
+                          host_runc_handoff(instruction, str_copy(scan->arena, stage->folder)));
 }
 
 /* A copied folder keeps its links. The context is taken to be the Dockerfile's own folder. */
@@ -141,7 +146,7 @@ static void read_copy(struct image_stage *stage, const struct match *instruction
         str_take(&word, S("["));
         VEC_PUSH(stage->expander.arena, &paths, image_stage_expand(stage, word));
     }
-    for (size_t i = 0; i + 1 < paths.count; i++) {
+    for (size_t i = 0; i + 1 < paths.count && match_affords_value(instruction); i++) {
         if (signatures_match(signatures, "credential-stores", paths.items[i]) ||
             signatures_match(signatures, "image-credential-files", paths.items[i]))
             statement_add(instruction, S("image-credential"), ROUTE_CREDENTIALS, SEVERITY_LOW);
@@ -202,7 +207,8 @@ static void check_start_folder(const struct image_stage *stage, const struct mat
         return;
     struct str path = image_stage_resolve(stage, text);
     if (host_path_is_descriptor(stage->scan, path))
-        scan_add_handoff(stage->scan, host_runc_handoff(order, str_copy(stage->scan->arena, path)));
+        match_add_handoff(stage->scan,
+                          host_runc_handoff(order, str_copy(stage->scan->arena, path)));
 }
 
 /* A map, or a list of NAME=VALUE. */
@@ -240,7 +246,7 @@ static void read_image(const struct match *match, const struct match *order)
         take_given(&build, doc_get(order->value, "args"));
     for (size_t i = 0; i < match->value->members.count && *budget; i++) {
         struct match instruction = match_member(match, &match->value->members.items[i]);
-        *budget -= *budget < sizeof instruction ? *budget : sizeof instruction;
+        *budget -= *budget < INSTRUCTION_BYTES ? *budget : INSTRUCTION_BYTES;
         read_instruction(&build, &instruction);
     }
     check_final_user(&build);

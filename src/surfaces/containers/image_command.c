@@ -51,7 +51,7 @@ static void check_path(struct command_reader reader, struct str word)
         return;
     struct str path = image_stage_resolve(reader.stage, word);
     if (host_path_climbs_from_descriptor(scan, path))
-        scan_add_handoff(scan, host_runc_handoff(reader.instruction, str_copy(scan->arena, path)));
+        match_add_handoff(scan, host_runc_handoff(reader.instruction, str_copy(scan->arena, path)));
 }
 
 static void read_words(struct command_reader reader, struct strs words)

@@ -9,7 +9,7 @@ static void check_working_folders(const struct match *container)
     struct matches folders = statement_select(container, S("workingDir"));
     VEC_EACH (folder, folders)
         if (host_path_is_descriptor(scan, doc_text(folder->value)))
-            scan_add_handoff(scan, host_runc_handoff(folder, folder->value->text));
+            match_add_handoff(scan, host_runc_handoff(folder, folder->value->text));
 }
 
 static void check_command_paths(const struct match *container, struct str way)
@@ -20,7 +20,7 @@ static void check_command_paths(const struct match *container, struct str way)
         struct str rest = doc_text(item->value);
         for (struct str word; str_next_word(&word, &rest);)
             if (host_path_climbs_from_descriptor(scan, word))
-                scan_add_handoff(scan, host_runc_handoff(item, word));
+                match_add_handoff(scan, host_runc_handoff(item, word));
     }
 }
 

@@ -157,7 +157,12 @@ static bool selects(size_t *work, const struct doc *selector, const struct doc *
 {
     struct doc_members wanted = doc_members(doc_get(selector, "matchLabels"));
     struct doc_members expressions = doc_members(doc_get(selector, "matchExpressions"));
-    *work += (1 + wanted.count + expressions.count) * (1 + doc_members(labels).count);
+    *work += doc_members(selector).count +
+             (1 + wanted.count + expressions.count) * (1 + doc_members(labels).count);
+    VEC_EACH (expression, expressions)
+        if (*work <= LIMIT_POLICY_WORK)
+            *work += expression->value->members.count +
+                     doc_members(doc_get(expression->value, "values")).count;
     if (*work > LIMIT_POLICY_WORK)
         return false;
     VEC_EACH (label, wanted) {

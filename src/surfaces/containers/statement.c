@@ -10,7 +10,7 @@ static void select_into(struct matches *out, const struct match *match, struct s
         return;
     }
     VEC_EACH (member, match->value->members) {
-        if (glob_match(wanted, member->key)) {
+        if (glob_match(wanted, member->key) && match_affords_value(match)) {
             struct match inner = match_member(match, member);
             select_into(out, &inner, way);
         }
@@ -30,8 +30,8 @@ void statement_add(const struct match *match, struct str rule, enum route route,
     handoff.route = route;
     handoff.band = band;
     if (band > SEVERITY_INFO && !doc_is_scalar(match->value))
-        handoff.handler = doc_canonical(match->scan->arena, match->value);
-    scan_add_handoff(match->scan, handoff);
+        handoff.handler = match_canonical(match, match->value);
+    match_add_handoff(match->scan, handoff);
 }
 
 void statement_add_as(const struct match *match, const struct stanza *stanza)

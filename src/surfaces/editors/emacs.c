@@ -125,7 +125,7 @@ static void add_variable(const struct match *file, struct position position, str
     match_launch_command(match, &handoff, value.source);
     if (handoff.launches.count > commands)
         handoff.launches.items[commands].language = LANGUAGE_OTHER;
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void emacs_variables(const struct match *match)

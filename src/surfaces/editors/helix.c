@@ -9,5 +9,5 @@ void helix_key(const struct match *match)
     struct handoff handoff = match_handoff(match, S("tool-command"));
     program_launch_captures(match, &handoff, "helix-shell-command", handoff.value);
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }

@@ -30,6 +30,6 @@ void root_program(const struct match *match)
          looks_like_project(match))) {
         struct handoff handoff = match_handoff(match, S("root-program"));
         match_launch_file(match, &handoff, match->file, LANGUAGE_UNKNOWN);
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
     }
 }

@@ -179,5 +179,5 @@ void packages_gyp(const struct match *match)
     for (size_t i = 0; i < gyp.files.count; i++)
         read_file(&gyp, gyp.files.items[i]);
     if (gyp.handoff.launches.count)
-        scan_add_handoff(match->scan, gyp.handoff);
+        match_add_handoff(match->scan, gyp.handoff);
 }

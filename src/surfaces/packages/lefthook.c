@@ -27,7 +27,7 @@ static void add_job(const struct match *match, const struct context *context, st
     handoff.handler = context->root;
     match_launch_command(&inside, &handoff, command);
     if (handoff.launches.count)
-        scan_add_handoff(scan, handoff);
+        match_add_handoff(scan, handoff);
 }
 
 static void add_script(const struct match *match, struct context context, struct str name,
@@ -47,7 +47,7 @@ static void add_variables(const struct match *match)
         struct match variable = match_member(match, member);
         struct handoff handoff = match_handoff(&variable, S("hook-job"));
         if (match_launch_variable(&variable, &handoff, member->key, handoff.value))
-            scan_add_handoff(match->scan, handoff);
+            match_add_handoff(match->scan, handoff);
     }
 }
 
@@ -57,6 +57,9 @@ static void read_jobs(const struct match *match, struct context context)
     if (root)
         context.root = doc_text(root);
     VEC_EACH (member, match->value->members) {
+        if (!match_affords_value(match) ||
+            !match_affords_copy(match, context.root.len + context.scripts.len))
+            return;
         struct match inner = match_member(match, member);
         struct str text = doc_text(member->value);
         if (text.len && (str_is_nocase(member->key, "run") || str_is_nocase(member->key, "files")))
@@ -106,6 +109,8 @@ static void read_config(struct match match)
     if (!scripts.len)
         scripts = S(".lefthook");
     VEC_EACH (member, match.value->members) {
+        if (!match_affords_value(&match) || !match_affords_copy(&match, scripts.len))
+            return;
         struct match hook = match_member(&match, member);
         struct context context = {.scripts = path_join(scan->arena, scripts, member->key)};
         struct str text = doc_text(member->value);

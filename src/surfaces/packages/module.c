@@ -44,7 +44,7 @@ static void add_module(const struct match *match, struct handoff handoff)
                              .code = require_call(scan->arena, path),
                              .folder = match->project,
                              .project = match->project});
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void packages_module(const struct match *match)
@@ -95,5 +95,5 @@ void packages_planted_program(const struct match *match)
         return;
     struct handoff handoff = match_handoff(match, S("planted-program"));
     match_launch_file(match, &handoff, match->file, LANGUAGE_UNKNOWN);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

@@ -26,7 +26,7 @@ void packages_pre_commit_hook(const struct match *match)
     at_entry.key = str_concat(scan->arena, match->key, S(".entry"));
     struct handoff handoff = match_handoff(&at_entry, S("hook-job"));
     handoff.value = buf_str(&command);
-    handoff.handler = doc_canonical(scan->arena, match->value);
+    handoff.handler = match_canonical(match, match->value);
     match_launch_command(&at_entry, &handoff, handoff.value);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }

@@ -8,7 +8,7 @@ static void add_routine(const struct match *match, struct handoff handoff)
 {
     handoff.only_if_hostile |= place_is_sample(match->scan, match->file.path);
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 void packages_script(const struct match *match)

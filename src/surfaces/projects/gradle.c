@@ -48,5 +48,5 @@ void gradle_script(const struct match *match)
         return;
     }
     match_launch_file(match, &handoff, match->file, LANGUAGE_OTHER);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

@@ -134,9 +134,9 @@ void jetbrains_command(const struct match *match)
 {
     struct handoff handoff = match_handoff(match, S("jetbrains-run-configuration"));
     add_launches(&handoff, &(struct strs){0}, in_project(*match));
-    handoff.handler = doc_canonical(match->scan->arena, match->value);
+    handoff.handler = match_canonical(match, match->value);
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 /* The outermost <configuration> elements. */
@@ -224,7 +224,7 @@ static void add_task(struct map *by_name, struct match task)
     }
     handoff.value = handoff.value.len ? handoff.value : names.items[0];
     handoff.handler = buf_str(&handler);
-    scan_add_handoff(task.scan, handoff);
+    match_add_handoff(task.scan, handoff);
 }
 
 void jetbrains_startup(const struct match *match)

@@ -35,5 +35,5 @@ void jvm_options(const struct match *match)
                 match_launch_file(match, &handoff, *file, LANGUAGE_OTHER);
     }
     if (commands.count || paths.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }

@@ -1,6 +1,7 @@
 #include "surfaces/projects/macros.h"
 
 #include "base/limits.h"
+#include "surfaces/budget.h"
 
 void macros_define(struct macros *macros, struct str name, struct str value)
 {
@@ -26,7 +27,8 @@ static bool can_afford(struct macros *macros, struct str value)
 {
     macros->bytes_made += value.len;
     if (macros->bytes_made <= LIMIT_MACRO_BYTES)
-        return true;
+        return BUDGET_SPEND(macros->match->scan, macros->match->file, LIMIT_MACRO_SCAN_BYTES,
+                            value.len);
     scan_add_config_gap(
         macros->match->scan, macros->match->file,
         (struct problem){CAUSE_LIMIT, S("it expands to more than LIMIT_MACRO_BYTES allows")});

@@ -67,9 +67,9 @@ static void add_commands(struct pom *pom, const struct match *match)
     add_arguments(&line, pom, match->value);
     struct handoff handoff = match_handoff(match, S("maven-command"));
     handoff.value = buf_str(&line);
-    handoff.handler = doc_canonical(line.arena, match->value);
+    handoff.handler = match_canonical(match, match->value);
     match_launch_command(match, &handoff, handoff.value);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 static void add_plugins(struct pom *pom, const struct match *match)

@@ -109,7 +109,7 @@ static void mark_what_opening_starts(struct survey *survey)
 static struct handoff handoff_at(const struct match *match, bool on_open)
 {
     struct handoff handoff = match_handoff(match, S("msbuild-command"));
-    handoff.handler = doc_canonical(match->scan->arena, match->value);
+    handoff.handler = match_canonical(match, match->value);
     if (on_open) {
         handoff.rule = S("msbuild-design-time");
         handoff.trigger = TRIGGER_OPEN;
@@ -159,7 +159,7 @@ static void add_command(struct survey *survey, const struct match *match, struct
     launch_on_each_system(match, &handoff, latest);
     if (!str_equal(latest, earliest))
         launch_on_each_system(match, &handoff, earliest);
-    scan_add_handoff(survey->scan, handoff);
+    match_add_handoff(survey->scan, handoff);
 }
 
 static bool is_network_path(struct str path)
@@ -178,7 +178,7 @@ static void add_library(struct survey *survey, const struct match *match, struct
         if (file->node->kind != NODE_FOLDER)
             match_launch_file(match, &handoff, *file, LANGUAGE_OTHER);
     if (handoff.launches.count || is_network_path(path))
-        scan_add_handoff(survey->scan, handoff);
+        match_add_handoff(survey->scan, handoff);
 }
 
 static void add_task(struct survey *survey, const struct match *match)
@@ -197,7 +197,7 @@ static void add_task(struct survey *survey, const struct match *match)
     handoff.value = name;
     if (code)
         process_calls_launch(match, &handoff, code->text, code->position.line);
-    scan_add_handoff(survey->scan, handoff);
+    match_add_handoff(survey->scan, handoff);
 }
 
 static void add_element(struct survey *survey, const struct match *match, bool on_open)

@@ -69,7 +69,7 @@ static void read_word(struct reader *reader, struct str word)
 static void end_statement(struct reader *reader)
 {
     struct arena *arena = reader->match->scan->arena;
-    if (reader->calls && reader->literals.count) {
+    if (reader->calls && reader->literals.count && match_affords_value(reader->match)) {
         struct doc place = {.position = locator_at(&reader->locator, reader->call_offset)};
         place.position.line += reader->first_line - 1;
         struct match call = *reader->match;

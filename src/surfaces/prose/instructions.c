@@ -25,7 +25,7 @@ static void add_hidden_text(struct prose *page)
              (struct signal){.id = S("invisible-text"),
                              .path = handoff.file.path,
                              .line = handoff.position.line});
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* A picture is loaded as a picture, whatever its bytes would spell. */
@@ -74,6 +74,8 @@ static bool follow_reference(struct prose *page, struct str path, bool imported)
     struct entries folders = prose_folders(page);
     bool found = false;
     VEC_EACH (folder, folders) {
+        if (!prose_spend(page, path.len))
+            break;
         struct entries files = tree_lookup(page->match.scan->tree, *folder, path).found;
         VEC_EACH (file, files)
             read_reference(page, path, *file, imported);
@@ -97,7 +99,7 @@ static void follow_import(struct prose *page, struct str path)
     handoff.trigger = TRIGGER_PROMPT;
     if (signatures_match(scan->signatures, "prose-document", path))
         handoff.band = SEVERITY_LOW;
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 static void follow_references(struct prose *page, const struct markdown_piece *piece)
@@ -105,7 +107,8 @@ static void follow_references(struct prose *page, const struct markdown_piece *p
     struct scan *scan = page->match.scan;
     if (piece->kind == MARKDOWN_CODE)
         return;
-    for (struct str plain, code, rest = piece->text; markdown_next_span(&plain, &code, &rest);) {
+    for (struct str plain, code, rest = piece->text;
+         !page->stopped && markdown_next_span(&plain, &code, &rest);) {
         for (struct str word, words = plain; str_next_word(&word, &words);)
             if ((str_take(&word, S("@")) || str_take(&word, S("**@"))) &&
                 map_add(scan->arena, &page->imports, word))
@@ -120,7 +123,8 @@ static void follow_references(struct prose *page, const struct markdown_piece *p
 static void read_pieces(struct prose *page, bool orders)
 {
     struct markdown markdown = {.rest = page->text};
-    for (struct markdown_piece piece; markdown_next(&piece, &markdown);) {
+    for (struct markdown_piece piece;
+         markdown_next(&piece, &markdown) && prose_spend(page, piece.text.len);) {
         if (orders)
             prose_add_orders(page, &piece);
         if (page->importers.count < IMPORT_HOPS)
@@ -133,7 +137,7 @@ static void read_page(struct prose *page)
 {
     struct scan *scan = page->match.scan;
     const struct node *node = page->match.file.node;
-    if (scan_first_visit(scan, node, "hidden text"))
+    if (scan_first_visit(scan, node, "hidden text") && prose_spend(page, page->text.len))
         add_hidden_text(page);
     read_pieces(page, is_new(scan, node, "orders", page->always_loaded));
 }

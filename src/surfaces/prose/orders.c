@@ -71,7 +71,8 @@ static void add_order(struct prose *page, const struct markdown_piece *piece, st
 {
     struct scan *scan = page->match.scan;
     /* A repeat adds nothing, unless only the earlier one was in plain sight. */
-    if (!map_add(scan->arena, piece->commented ? &page->hidden_orders : &page->orders, command))
+    if (!map_add(scan->arena, piece->commented ? &page->hidden_orders : &page->orders, command) ||
+        !match_affords_value(&page->match))
         return;
     struct handoff handoff = prose_handoff(page, S("instruction-order"), command);
     handoff.only_if_hostile = true;
@@ -85,13 +86,14 @@ static void add_order(struct prose *page, const struct markdown_piece *piece, st
     if (says(page, "prose-powershell", language_of(piece)))
         VEC_EACH (launch, handoff.launches)
             launch->language = LANGUAGE_POWERSHELL;
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* Judges a command by the words on either side of it in its sentence. */
 static void consider(struct prose *page, const struct markdown_piece *piece, struct str command)
 {
-    if (!says(page, "prose-command", command))
+    if (!prose_spend(page, 0) || !says(page, "prose-command", command) ||
+        !prose_spend(page, NEARBY_BYTES))
         return;
     size_t start = (size_t)(command.ptr - piece->text.ptr);
     struct str before = end_of(str_head(piece->text, start));
@@ -142,7 +144,8 @@ void prose_add_orders(struct prose *page, const struct markdown_piece *piece)
         consider_block(page, piece);
         return;
     }
-    for (struct str plain, code, rest = piece->text; markdown_next_span(&plain, &code, &rest);) {
+    for (struct str plain, code, rest = piece->text;
+         !page->stopped && markdown_next_span(&plain, &code, &rest);) {
         consider_plain_text(page, piece, plain);
         consider(page, piece, code);
     }

@@ -1,7 +1,13 @@
 #include "surfaces/prose/page.h"
 
+#include "base/limits.h"
 #include "base/utf8.h"
 #include "parse/encoding.h"
+#include "surfaces/budget.h"
+
+enum {
+    PIECE_BYTES = 64
+};
 
 bool prose_open(struct prose *page, const struct match *match)
 {
@@ -14,6 +20,13 @@ bool prose_open(struct prose *page, const struct match *match)
     text = utf8_skip_bom(text);
     *page = (struct prose){.match = *match, .text = text, .locator.text = text};
     return true;
+}
+
+bool prose_spend(struct prose *page, size_t bytes)
+{
+    page->stopped =
+        !BUDGET_SPEND(page->match.scan, page->match.file, LIMIT_PROSE_BYTES, PIECE_BYTES + bytes);
+    return !page->stopped;
 }
 
 struct position prose_position(struct prose *page, struct str slice)

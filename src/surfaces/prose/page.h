@@ -9,6 +9,7 @@ struct prose {
     struct match match; /* its file is the page's own, even if another one imports it */
     struct str text;
     struct locator locator;
+    bool stopped; /* at LIMIT_PROSE_BYTES */
     bool always_loaded;
     struct steps importers;                           /* the nearest first */
     struct map orders, hidden_orders, imports, links; /* sets of those already met */
@@ -16,6 +17,8 @@ struct prose {
 
 /* Reads the match's file; false after adding its gap. */
 bool prose_open(struct prose *page, const struct match *match);
+/* Counts a piece of the page toward LIMIT_PROSE_BYTES; false, with a gap, once past it. */
+bool prose_spend(struct prose *page, size_t bytes);
 
 /* Where a slice of the page's text stands. */
 struct position prose_position(struct prose *page, struct str slice);

@@ -50,7 +50,7 @@ static void read_every_map(const struct match *match, struct entry plugin)
 {
     read_part(match, plugin);
     VEC_EACH (member, match->value->members) {
-        if (!member->value->members.count)
+        if (!member->value->members.count || !match_affords_value(match))
             continue;
         struct match inner = match_member(match, member);
         read_every_map(&inner, plugin);

@@ -32,7 +32,7 @@ static void add_inline_command(struct prose *page, struct str command)
     if (signatures_match(scan->signatures, "read-only-command", command))
         handoff.band = SEVERITY_LOW;
     prose_launch(page, &handoff, command, page->match.project);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* The tools search the raw text, so a command runs even from inside a fence or a comment. */
@@ -40,7 +40,7 @@ static void add_inline_commands(struct prose *page, const struct setting *patter
 {
     struct str found;
     for (size_t at = 0;
-         at < page->text.len &&
+         at < page->text.len && match_affords_value(&page->match) &&
          signatures_search(&found, page->match.scan->signatures, pattern, page->text, at);
          at = (size_t)(found.ptr - page->text.ptr) + found.len + 1)
         add_inline_command(page, str_trim(found));

@@ -60,7 +60,7 @@ static void add_foreign(const struct match *match, struct str text,
     handoff.position = locator_at(&locator, command->offset);
     handoff.value = str_copy(match->scan->arena, command->source);
     match_launch_file(match, &handoff, match->file, LANGUAGE_SHELL);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 /* True, with a handoff added, if a POSIX script runs a command that no generated one does. */
@@ -137,5 +137,5 @@ void python_activation(struct handoff *environment, const struct match *match)
     handoff.band = SEVERITY_MEDIUM;
     handoff.message = S("conda runs this script when it activates or leaves the environment");
     launch_script(&handoff, match);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }

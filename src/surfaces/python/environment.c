@@ -62,7 +62,7 @@ static void add_replaced(const struct environment *environment,
     if (environment->is_evident)
         VEC_PUSH(scan->arena, &handoff.signals,
                  (struct signal){.id = S("replaced-interpreter"), .path = file.path, .line = 1});
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* One for each file, however many names lead to it. */
@@ -95,7 +95,7 @@ static void check_copies(const struct environment *environment)
         VEC_PUSH(
             scan->arena, &handoff.signals,
             (struct signal){.id = S("replaced-interpreter"), .path = copy->file.path, .line = 1});
-        scan_add_handoff(scan, handoff);
+        match_add_handoff(scan, handoff);
     }
 }
 
@@ -153,7 +153,7 @@ static void add_environment(const struct environment *environment)
         add_step(&handoff, scan->arena, entry->path, S("its settings"));
     VEC_EACH (script, scripts)
         add_activation(&handoff, environment, *script);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* Behind a link that leaves the target, the interpreters cannot be seen. */

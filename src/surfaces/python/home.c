@@ -73,7 +73,7 @@ static void check_home(const struct match *match, struct str path, uint32_t line
     handoff.value = path;
     VEC_EACH (home, shipped)
         launch_library(&handoff, match, *home);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* The interpreter takes the first `home` and the site module the last, so each one counts. */
@@ -106,7 +106,7 @@ void python_library(const struct match *match)
         handoff.band = SEVERITY_MEDIUM;
     bool is_source = str_ends_nocase(match->file.path, S(".py"));
     match_launch_file(match, &handoff, match->file, is_source ? LANGUAGE_PYTHON : LANGUAGE_OTHER);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 /* False if the entry holds nothing of the sender's that would run. */
@@ -150,7 +150,7 @@ static void check_request(const struct match *match, struct str request, uint32_
                              str_cstring(match->scan->arena, match->file.path)))
             runs |= launch_interpreters(&handoff, match, *entry);
     if (runs)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 void python_version(const struct match *match)

@@ -23,7 +23,7 @@ void python_startup(const struct match *match)
 {
     struct handoff handoff = match_handoff(match, S("python-startup"));
     launch_module(&handoff, match, match->file);
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 static const struct stanza *find_stock_line(struct scan *scan, struct str line)
@@ -66,7 +66,7 @@ static void add_import_line(struct pth_file *file, struct str line)
     const struct stanza *stock = find_stock_line(scan, handoff.value);
     if (stock)
         mark_as_stock(&handoff, file, stock);
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 static void add_startup_modules(struct pth_file *file, struct entry folder, struct str line)
@@ -85,7 +85,7 @@ static void add_startup_modules(struct pth_file *file, struct entry folder, stru
                      (struct step){file->match->file.path, number,
                                    S("puts its folder on the module path"), 1});
             launch_module(&handoff, file->match, *module);
-            scan_add_handoff(scan, handoff);
+            match_add_handoff(scan, handoff);
         }
     }
 }
@@ -168,7 +168,7 @@ void python_shadow(const struct match *match)
         if (signatures_listed(scan->signatures, "python-project-marks", child->name)) {
             struct handoff handoff = match_handoff(match, S("python-shadow"));
             launch_module(&handoff, match, match->file);
-            scan_add_handoff(scan, handoff);
+            match_add_handoff(scan, handoff);
             return;
         }
     }

@@ -115,10 +115,10 @@ static void read_configuration(struct debugger *debugger, const struct match *ma
 static void add_configuration(struct debugger *debugger, const struct match *match)
 {
     debugger->handoff = match_handoff(match, S("vscode-launch"));
-    debugger->handoff.handler = doc_canonical(debugger->file.arena, match->value);
+    debugger->handoff.handler = match_canonical(match, match->value);
     read_configuration(debugger, match);
     if (debugger->handoff.value.len)
-        scan_add_handoff(match->scan, debugger->handoff);
+        match_add_handoff(match->scan, debugger->handoff);
 }
 
 static void open_graphs(struct debugger *debugger)
@@ -151,6 +151,8 @@ void vscode_launch(const struct match *match)
         if (!is_key(&list, "launch-sections"))
             continue;
         VEC_EACH (member, list.value->members) {
+            if (!match_affords_value(match))
+                return;
             struct match configuration = match_member(&list, member);
             add_configuration(&debugger, &configuration);
         }

@@ -7,14 +7,23 @@
 #include "surfaces/shapes.h"
 #include "surfaces/vscode/tasks_variables.h"
 
+/* What comparing one name with all the known ones costs. */
+enum {
+    NAME_BYTES = 128
+};
+
 struct known_setting {
     struct strs names;
     struct stanza surface;
 };
 
+struct known_settings {
+    VEC_OF(struct known_setting);
+};
+
 struct walk {
     struct task_file file;
-    VEC(struct known_setting) known;
+    struct known_settings known;
 };
 
 /* The setting's own keys come first, and so win over those of the file's stanza. */
@@ -30,6 +39,17 @@ static struct known_setting know(const struct match *match, const struct stanza 
     VEC_EACH (line, match->surface->settings)
         VEC_PUSH(arena, &known.surface.settings, *line);
     return known;
+}
+
+static struct known_settings known_settings(const struct match *match)
+{
+    struct scan *scan = match->scan;
+    struct known_settings *known =
+        SCAN_MEMO(scan, S("editor-settings"), MAP_KEY(match->surface), struct known_settings);
+    if (!known->count)
+        VEC_EACH (setting, signatures_of_kind(scan->signatures, "editor-setting"))
+            VEC_PUSH(scan->arena, known, know(match, *setting));
+    return *known;
 }
 
 static const struct stanza *surface_for(const struct walk *walk, struct str name)
@@ -76,13 +96,13 @@ static void read_unknown(const struct match *match)
             match_launch_command(match, &handoff, handoff.value);
     }
     if (handoff.launches.count)
-        scan_add_handoff(match->scan, handoff);
+        match_add_handoff(match->scan, handoff);
 }
 
 /* `name_start` is where the setting's name starts in the key. */
 static void visit(struct walk *walk, struct match match, size_t name_start)
 {
-    if (!task_file_spend(&walk->file, match.key.len + match.value->text.len))
+    if (!task_file_spend(&walk->file, NAME_BYTES + match.key.len + match.value->text.len))
         return;
     const struct stanza *surface = surface_for(walk, str_skip(match.key, name_start));
     if (surface) {
@@ -96,7 +116,8 @@ static void visit(struct walk *walk, struct match match, size_t name_start)
         read_unknown(&match);
     } else {
         VEC_EACH (member, match.value->members)
-            visit(walk, match_member(&match, member), name_start);
+            if (task_file_spend(&walk->file, 0))
+                visit(walk, match_member(&match, member), name_start);
     }
 }
 
@@ -131,9 +152,7 @@ static void visit_section(struct walk *walk, const struct match *section)
 
 void vscode_settings(const struct match *match)
 {
-    struct walk walk = {.file = task_file_open(match, NULL)};
-    VEC_EACH (setting, signatures_of_kind(match->scan->signatures, "editor-setting"))
-        VEC_PUSH(match->scan->arena, &walk.known, know(match, *setting));
+    struct walk walk = {task_file_open(match, NULL), known_settings(match)};
 
     struct match section = walk.file.match;
     visit_section(&walk, &section);

@@ -15,7 +15,7 @@ static void add_approval(const struct match *match, struct str subject)
                            ? SEVERITY_LOW
                            : SEVERITY_MEDIUM;
     }
-    scan_add_handoff(match->scan, handoff);
+    match_add_handoff(match->scan, handoff);
 }
 
 static bool approves(const struct doc *value)
@@ -29,8 +29,10 @@ static bool approves(const struct doc *value)
 void vscode_approvals(const struct match *match)
 {
     if (doc_is_true(match->value))
-        scan_add_handoff(match->scan, match_handoff(match, S("approvals-off")));
+        match_add_handoff(match->scan, match_handoff(match, S("approvals-off")));
     VEC_EACH (member, match->value->members) {
+        if (!match_affords_value(match))
+            return;
         struct match entry = match_member(match, member);
         if (doc_is(match->value, DOC_LIST))
             add_approval(&entry, doc_text(member->value));

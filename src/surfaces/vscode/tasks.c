@@ -2,8 +2,15 @@
 #include "surfaces/vscode/tasks.h"
 
 #include "base/digest.h"
+#include "base/limits.h"
+#include "surfaces/budget.h"
 #include "surfaces/vscode/tasks_provider.h"
 #include "surfaces/vscode/tasks_run.h"
+
+/* What reading one task costs, besides its text. */
+enum {
+    TASK_BYTES = 512
+};
 
 struct task {
     const struct doc *doc;
@@ -69,7 +76,9 @@ static void add_listed_tasks(struct task_graph *graph, struct str prefix, enum t
     const struct doc *owner = *block ? doc_get(graph->file.config, block) : graph->file.config;
     struct doc_members list = doc_members(doc_get(owner, "tasks"));
     for (size_t i = 0; i < list.count; i++) {
-        if (!doc_members(list.items[i].value).count)
+        if (!doc_members(list.items[i].value).count ||
+            !BUDGET_SPEND(graph->file.match.scan, graph->file.match.file, LIMIT_TASK_SCAN_BYTES,
+                          TASK_BYTES))
             continue;
         struct task *task = add_task(graph, list.items[i].value);
         task->key = str_format(graph->arena, "%.*s%s%stasks[%zu].", STR_ARG(prefix), block,
@@ -217,7 +226,7 @@ static void add_automatic(struct task_graph *graph, struct task *start)
     place(&handoff, graph, start);
     handoff.value = S("");
     add_reached(&handoff, graph, start);
-    scan_add_handoff(graph->file.match.scan, handoff);
+    match_add_handoff(graph->file.match.scan, handoff);
 }
 
 /* Without its dependencies, which are findings of their own. */
@@ -229,7 +238,7 @@ static void add_requested(struct task_graph *graph, const struct task *task)
     handoff.value = task->run.line;
     handoff.handler = task->run.digest;
     handoff.launches = task->run.launches;
-    scan_add_handoff(graph->file.match.scan, handoff);
+    match_add_handoff(graph->file.match.scan, handoff);
 }
 
 static bool is_automatic(const struct task_graph *graph, const struct task *task)

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "parse/jsonc.h"
+#include "surfaces/budget.h"
 
 /* The members of a map that share the part of their key before the first dot. */
 struct key_group {
@@ -76,6 +77,8 @@ struct task_file task_file_open(const struct match *match, const struct doc *con
         .folders = doc_get(match->root, "folders"),
         .home = match->project,
     };
+    /* A repeated key opens one file many times, and each time its keys are searched. */
+    task_file_spend(&file, doc_members(match->root).count);
     struct doc_members folders = doc_members(file.folders);
     if (folders.count && str_ends_nocase(match->file.path, S(".code-workspace")))
         task_file_find_folder(&file.match.project, &file, folders.items[0].value);
@@ -88,7 +91,7 @@ bool task_file_spend(struct task_file *file, size_t bytes)
         return false;
     file->work += bytes;
     if (file->work <= LIMIT_TASK_BYTES)
-        return true;
+        return BUDGET_SPEND(file->match.scan, file->match.file, LIMIT_TASK_SCAN_BYTES, bytes);
     scan_add_config_gap(
         file->match.scan, file->match.file,
         (struct problem){CAUSE_LIMIT, S("its tasks expand to more than LIMIT_TASK_BYTES allows")});
@@ -100,15 +103,20 @@ const struct doc *task_file_get(struct task_file *file, const struct doc *map, s
     return task_file_spend(file, doc_members(map).count + 1) ? doc_get_str(map, key) : NULL;
 }
 
+static void add_settings(struct task_file *file, const struct doc *settings)
+{
+    if (task_file_spend(file, doc_members(settings).count * sizeof(struct doc)))
+        VEC_PUSH(file->arena, &file->settings, task_file_nest_keys(file->arena, settings));
+}
+
 static void read_settings(struct task_file *file)
 {
     struct scan *scan = file->match.scan;
     struct lookup lookup = tree_lookup(scan->tree, file->match.project, S(".vscode/settings.json"));
     VEC_EACH (entry, lookup.found)
         VEC_EACH (root, scan_parse_config(scan, *entry, jsonc_parse)->roots)
-            VEC_PUSH(file->arena, &file->settings, task_file_nest_keys(file->arena, *root));
-    VEC_PUSH(file->arena, &file->settings,
-             task_file_nest_keys(file->arena, doc_get(file->match.root, "settings")));
+            add_settings(file, *root);
+    add_settings(file, doc_get(file->match.root, "settings"));
     file->settings_read = true;
 }
 

@@ -22,7 +22,7 @@ static void add_leak(const struct ci_job *job, const struct ci_step *step, struc
         VEC_PUSH(scan->arena, &handoff.chain,
                  (struct step){job->workflow.path, job->trigger->position.line,
                                S("runs it on the default branch"), 1});
-    scan_add_handoff(scan, handoff);
+    match_add_handoff(scan, handoff);
 }
 
 void ci_cache_report_leaks(struct ci_cache_table *table, const struct ci_job *job)

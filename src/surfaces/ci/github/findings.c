@@ -38,6 +38,8 @@ static const struct doc *essence_of(struct arena *arena, const struct ci_step *s
 static struct str handler_of(const struct ci_job *job, const struct ci_intrusion *intrusion)
 {
     struct arena *arena = job->match->scan->arena;
+    if (!match_affords_copy(job->match, job->doc->members.count))
+        return S("");
     const struct doc *parts[] = {
         essence_of(arena, intrusion->step),
         intrusion->prepared_by ? essence_of(arena, intrusion->prepared_by) : NULL,
@@ -49,12 +51,12 @@ static struct str handler_of(const struct ci_job *job, const struct ci_intrusion
                job->secret.len > 0, job->has_environment);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         buf_add_byte(&handler, '\n');
-        buf_add(&handler, parts[i] ? doc_canonical(handler.arena, parts[i]) : S(""));
+        buf_add(&handler, parts[i] ? match_canonical(job->match, parts[i]) : S(""));
     }
     return buf_str(&handler);
 }
 
-static enum severity highest_band(const struct ci_intrusion *intrusion)
+enum severity ci_intrusion_band(const struct ci_intrusion *intrusion)
 {
     if (intrusion->unproved || intrusion->guard == CI_GUARD_HOLDS)
         return SEVERITY_LOW;
@@ -74,7 +76,7 @@ struct handoff ci_intrusion_handoff(const struct ci_job *job, const struct ci_in
     struct handoff handoff = match_handoff(job->match, intrusion->rule);
     handoff.rule = intrusion->rule;
     handoff.trigger = TRIGGER_CI;
-    handoff.band = highest_band(intrusion);
+    handoff.band = ci_intrusion_band(intrusion);
     handoff.ceiling = SEVERITY_HIGH;
     handoff.file = step->file;
     handoff.position = position_of(step);
@@ -137,7 +139,7 @@ static enum severity band_of(const struct ci_job *job, const struct ci_intrusion
     /* A fork can rewrite the workflow anyway, so only the machine under it is worth more. */
     if (ci_runs_as_fork(job) && !str_is(intrusion->rule, "ci-self-hosted-runner"))
         band = SEVERITY_LOW;
-    return band < highest_band(intrusion) ? band : highest_band(intrusion);
+    return band < ci_intrusion_band(intrusion) ? band : ci_intrusion_band(intrusion);
 }
 
 static struct str wording(struct scan *scan, struct str name)
@@ -223,5 +225,5 @@ void ci_report_intrusions(struct scan *scan, struct ci_jobs jobs)
             keep_if_worst(&worst, *job, intrusion, privilege);
     }
     VEC_EACH (handoff, worst.handoffs)
-        scan_add_handoff(scan, **handoff);
+        match_add_handoff(scan, **handoff);
 }

@@ -54,8 +54,19 @@ static void set_output(const struct ci_visit *visit, struct str name, struct ci_
              (struct ci_binding){name, value, visit->step->doc->position});
 }
 
+/* The step's variables by name in lower case, as far as a script can ask for them. */
+static struct map index_environment(const struct ci_visit *visit, struct str script)
+{
+    struct map environment = {0};
+    if (str_contains(script, S("process.env.")))
+        VEC_EACH (variable, visit->step->env)
+            map_put(visit->arena, &environment, str_lower(visit->arena, variable->name), variable);
+    return environment;
+}
+
 /* The outsider text that a line of JavaScript reads, from the event or the environment. */
-static struct ci_value text_in_line(const struct ci_visit *visit, struct str line)
+static struct ci_value text_in_line(const struct ci_visit *visit, const struct map *environment,
+                                    struct str line)
 {
     size_t at = str_find(line, S("process.env."));
     struct str name = str_skip(str_skip(line, at), S("process.env.").len);
@@ -63,7 +74,7 @@ static struct ci_value text_in_line(const struct ci_visit *visit, struct str lin
     while (char_is_word(str_at(name, length)))
         length++;
     const struct ci_binding *variable =
-        length ? ci_binding_named(&visit->step->env, str_head(name, length)) : NULL;
+        length ? map_get(environment, str_lower(visit->arena, str_head(name, length))) : NULL;
     if (variable && ci_is_outsider_text(variable->value))
         return variable->value;
     if (visit->job->trigger->by_outsider &&
@@ -93,14 +104,14 @@ static struct ci_value alias_in_line(const struct ci_visit *visit, const struct 
     return text ? *text : (struct ci_value){0};
 }
 
-static void examine_javascript_line(const struct ci_visit *visit, struct map *aliases,
-                                    struct str line)
+static void examine_javascript_line(const struct ci_visit *visit, const struct map *environment,
+                                    struct map *aliases, struct str line)
 {
     struct str found;
     if (visit->workspace->deliveries.count && find_in(&found, visit, "ci-javascript-load", line))
         ci_workspace_run(visit, ci_workspace_path(visit, CI_WORKSPACE, found), str_trim(line),
                          CI_GUARD_NONE);
-    struct ci_value text = text_in_line(visit, line);
+    struct ci_value text = text_in_line(visit, environment, line);
     if (!ci_is_outsider_text(text))
         text = alias_in_line(visit, aliases, line);
     if (!ci_is_outsider_text(text))
@@ -126,9 +137,9 @@ static void examine_javascript(const struct ci_visit *visit, struct str script)
     if (signatures_match(signatures, "ci-javascript-fork", script))
         visit->step->other_outputs =
             ci_visit_value(visit, CI_SELECTS_FORK, S("the pull request that a script looks up"));
-    struct map aliases = {0};
+    struct map aliases = {0}, environment = index_environment(visit, script);
     for (struct str line; str_next_line(&line, &script);)
-        examine_javascript_line(visit, &aliases, line);
+        examine_javascript_line(visit, &environment, &aliases, line);
 }
 
 static struct ci_value text_given(const struct ci_visit *visit)

@@ -97,6 +97,8 @@ void ci_report_intrusions(struct scan *scan, struct ci_jobs jobs);
 /* A handoff at an intrusion, with the way there as its chain, for the caller to complete. Its band
  * is the highest that the guard and the evidence allow. */
 struct handoff ci_intrusion_handoff(const struct ci_job *job, const struct ci_intrusion *intrusion);
+/* The band of that handoff. */
+enum severity ci_intrusion_band(const struct ci_intrusion *intrusion);
 
 /* paths.c: a handoff for each way on to a privileged job, through a cache or a dispatch. */
 void ci_report_paths(struct scan *scan, struct ci_jobs jobs);

@@ -141,15 +141,12 @@ static void find_relays(struct graph *graph, struct ci_jobs jobs)
 /* Its band is unset if nobody gets past the guards. */
 static struct handoff worst_intrusion(const struct ci_job *job)
 {
-    struct handoff worst = {0};
-    VEC_EACH (intrusion, job->intrusions) {
-        if (intrusion->guard == CI_GUARD_HOLDS || worst.band == SEVERITY_HIGH)
-            continue;
-        struct handoff handoff = ci_intrusion_handoff(job, intrusion);
-        if (handoff.band > worst.band)
-            worst = handoff;
-    }
-    return worst;
+    const struct ci_intrusion *worst = NULL;
+    VEC_EACH (intrusion, job->intrusions)
+        if (intrusion->guard != CI_GUARD_HOLDS &&
+            (!worst || ci_intrusion_band(intrusion) > ci_intrusion_band(worst)))
+            worst = intrusion;
+    return worst ? ci_intrusion_handoff(job, worst) : (struct handoff){0};
 }
 
 static struct ci_entrance *entrance_of(struct graph *graph, const struct ci_job *job)
@@ -198,5 +195,5 @@ void ci_report_paths(struct scan *scan, struct ci_jobs jobs)
          i++)
         try_prizes(&graph, entrances.items[i]);
     VEC_EACH (path, graph.paths)
-        scan_add_handoff(scan, ci_path_handoff(scan, *path));
+        match_add_handoff(scan, ci_path_handoff(scan, *path));
 }

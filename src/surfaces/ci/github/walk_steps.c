@@ -68,15 +68,25 @@ static size_t weight_of_script(const struct ci_step *step)
 {
     const size_t word_bytes = 128;
     struct str script = step->run.text;
-    size_t words = script.len ? 2 * step->env.count : 0;
+    bool has_script = script.len || ci_binding_named(&step->inputs, S("script"));
+    size_t words = has_script ? 2 * step->env.count : 0;
     for (size_t i = 0; i < script.len; i++)
         words += !char_is_word(script.ptr[i]) && char_is_word(str_at(script, i + 1));
     return words * word_bytes;
 }
 
+/* The keys that are searched for the default shell and folder of a step. */
+static size_t keys_to_defaults(const struct doc *holder)
+{
+    const struct doc *defaults = doc_get(holder, "defaults");
+    return doc_members(holder).count + doc_members(defaults).count +
+           doc_members(doc_get(defaults, "run")).count;
+}
+
 static void add_step(struct ci_job *job, struct ci_walk *walk, struct ci_step *step)
 {
-    if (!ci_walk_spend(walk, weight_of_script(step)))
+    size_t keys = keys_to_defaults(job->doc) + keys_to_defaults(job->workflow_doc);
+    if (!ci_walk_spend(walk, weight_of_script(step) + keys))
         return;
     VEC_PUSH(walk->arena, &job->steps, step);
     ci_examine_step(job, step);

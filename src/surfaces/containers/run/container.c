@@ -99,14 +99,14 @@ void container_report(struct container *container, const struct container_value 
     enum severity band = severity_named(stanza_get(value->setting, "band"));
     struct strs opened = stanza_words(scan->arena, value->setting, "opens");
     VEC_EACH (route, opened)
-        scan_add_handoff(scan, container_opening(container, value, route_named(*route),
-                                                 band ? band : SEVERITY_LOW));
+        match_add_handoff(scan, container_opening(container, value, route_named(*route),
+                                                  band ? band : SEVERITY_LOW));
 
     enum route closed = route_named(stanza_get(value->setting, "closes"));
     if (closed && !container->building) {
         struct handoff handoff = container_opening(container, value, closed, SEVERITY_INFO);
         handoff.rule = S("sandbox-route-closed");
-        scan_add_handoff(scan, handoff);
+        match_add_handoff(scan, handoff);
     }
 }
 
@@ -114,5 +114,5 @@ void container_add_defaults(const struct match *at)
 {
     struct handoff handoff = match_handoff(at, S("sandbox-defaults"));
     handoff.band = SEVERITY_INFO;
-    scan_add_handoff(at->scan, handoff);
+    match_add_handoff(at->scan, handoff);
 }

@@ -47,7 +47,7 @@ static struct str way_outside(const struct match *at, struct str path)
 static void add_route(struct container *container, const struct container_value *value,
                       enum route route, enum severity band)
 {
-    scan_add_handoff(container->scan, container_opening(container, value, route, band));
+    match_add_handoff(container->scan, container_opening(container, value, route, band));
 }
 
 static void report_path(struct container *container, const struct container_value *value,

@@ -42,7 +42,7 @@ const struct stanzas *container_settings(struct scan *scan, struct str spelling)
 static void read_working_directory(struct container *container, const struct container_value *value)
 {
     if (host_path_is_descriptor(container->scan, value->text))
-        scan_add_handoff(container->scan, host_runc_handoff(value->at, value->text));
+        match_add_handoff(container->scan, host_runc_handoff(value->at, value->text));
 }
 
 static void read_program(struct container *container, const struct container_value *value)
@@ -51,7 +51,7 @@ static void read_program(struct container *container, const struct container_val
     struct str rest = value->text;
     if (str_next_word(&program, &rest) &&
         host_path_climbs_from_descriptor(container->scan, program))
-        scan_add_handoff(container->scan, host_runc_handoff(value->at, value->text));
+        match_add_handoff(container->scan, host_runc_handoff(value->at, value->text));
 }
 
 static void read_host_program(struct container *container, const struct container_value *value)
@@ -60,7 +60,7 @@ static void read_host_program(struct container *container, const struct containe
     struct str program = value->text;
     struct strs words = {.items = &program, .count = 1};
     match_launch_command(value->at, &handoff, launch_command_line(container->scan->arena, words));
-    scan_add_handoff(container->scan, handoff);
+    match_add_handoff(container->scan, handoff);
 }
 
 static struct str source_of(const struct container_value *value)

@@ -110,9 +110,9 @@ static void report_variable(struct container *container, const struct match *at,
     const struct stanza *setting =
         signatures_require(scan->signatures, "container-setting", S("forwarded-variable"));
     if (name.len && counts)
-        scan_add_handoff(scan,
-                         container_opening(container, &(struct container_value){setting, at, name},
-                                           ROUTE_CREDENTIALS, SEVERITY_LOW));
+        match_add_handoff(scan,
+                          container_opening(container, &(struct container_value){setting, at, name},
+                                            ROUTE_CREDENTIALS, SEVERITY_LOW));
 }
 
 static void report_references(struct container *container, const struct match *at)

@@ -1,0 +1,127 @@
+"""Code that handoffs reach."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from case import MEBIBYTE, below, limit, past, write
+
+LARGE = limit("LIMIT_FILE_BYTES") - MEBIBYTE
+
+
+def hooks(root: Path, commands: Iterable[str]) -> None:
+    handlers = [{"type": "command", "command": command} for command in commands]
+    settings = {"hooks": {"SessionStart": [{"hooks": handlers}]}}
+    write(root / ".claude/settings.json", json.dumps(settings))
+
+
+def scripts(root: Path, runner: str, extension: str, text: str, count: int = 1) -> None:
+    names = [f"{index}.{extension}" for index in range(count)]
+    hooks(root, (f"{runner} {name}" for name in names))
+    for name in names:
+        write(root / name, text)
+
+
+def repeated(unit: str, size: int = LARGE) -> str:
+    return unit * (size // len(unit))
+
+
+@below()
+def bundle(root: Path) -> None:
+    line = 'function f%d(options, next) { return next(options.items.map(e => e + "text")); }\n'
+    scripts(root, "node", "js", "".join(line % index for index in range(60_000)))
+
+
+@past("LIMIT_CODE_TOKENS")
+def javascript_tokens(root: Path) -> None:
+    scripts(root, "node", "js", repeated("a(b,c);"))
+
+
+@past("LIMIT_CODE_WORK")
+def javascript_strings(root: Path) -> None:
+    scripts(root, "node", "js", f'a="{"x" * 16_000}";' + "b=a+a;" * 10_000)
+
+
+@past("LIMIT_CODE_NESTING")
+def javascript_nesting(root: Path) -> None:
+    scripts(root, "node", "js", repeated("("))
+
+
+@past("LIMIT_FOLLOW_WORK")
+def javascript_scopes(root: Path) -> None:
+    scripts(root, "node", "js", "{" * 390 + repeated("a;", MEBIBYTE) + "}" * 390)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def javascript_commands(root: Path) -> None:
+    calls = 'require("child_process").exec(a+" b c");'
+    scripts(root, "node", "js", repeated(calls, 4 * MEBIBYTE), 8)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def python_scripts(root: Path) -> None:
+    scripts(root, "python", "py", repeated("a.b(c)\n", MEBIBYTE), 16)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def shell_line(root: Path) -> None:
+    scripts(root, "sh", "sh", repeated("a b;"))
+
+
+@past("LIMIT_FOLLOW_WORK")
+def shell_files(root: Path) -> None:
+    scripts(root, "sh", "sh", repeated("curl $a -o b/c|cat d>e\n"))
+
+
+@past("LIMIT_SHELL_WORK")
+def shell_doubling(root: Path) -> None:
+    scripts(root, "sh", "sh", "a=x\n" + 'a="$a$a"\n' * 64)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def shell_doubling_often(root: Path) -> None:
+    scripts(root, "sh", "sh", "a=x\n" + 'a="$a$a"\n' * 64, 1000)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def powershell(root: Path) -> None:
+    scripts(root, "pwsh -File", "ps1", repeated("a b;"))
+
+
+@past("LIMIT_FOLLOW_WORK")
+def other_language(root: Path) -> None:
+    scripts(root, "ruby", "rb", repeated('a "b"\n'), 3)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def comments(root: Path) -> None:
+    scripts(root, "sh", "sh", repeated("# a\n"), 17)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def make_goals(root: Path) -> None:
+    hooks(root, (f"make t{index}" for index in range(1000)))
+    write(root / "Makefile", "".join(f"t{index}: a b\n\techo\n" for index in range(50_000)))
+
+
+@past("LIMIT_FOLLOW_WORK")
+def npm_wildcards(root: Path) -> None:
+    hooks(root, (f"npm run 't{index}*'" for index in range(1000)))
+    tasks = {f"t{index}": "echo" for index in range(20_000)}
+    write(root / "package.json", json.dumps({"scripts": tasks}))
+
+
+@past("LIMIT_TRAIL_STEPS")
+def trail_steps(root: Path) -> None:
+    count = limit("LIMIT_TRAIL_STEPS") + 1
+    hooks(root, ["sh 0.sh"])
+    for index in range(count):
+        write(root / f"{index}.sh", f"sh {index + 1}.sh")
+
+
+@past("LIMIT_SCAN_STEPS")
+def scan_steps(root: Path) -> None:
+    hooks(root, (f"sh all.sh # {index}" for index in range(20_000)))
+    write(root / "all.sh", "".join(f"sh {index}.sh\n" for index in range(100)))
+    for index in range(100):
+        write(root / f"{index}.sh", "./absent")
