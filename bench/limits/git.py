@@ -76,7 +76,7 @@ def tree_bomb_of_long_names(root: Path) -> None:
     repository.set_branches([repository.tree((FOLDER, f"{i:04}", files) for i in range(2000))])
 
 
-@past("LIMIT_ENTRIES")
+@past("LIMIT_READ_FILES")
 def tree_bomb_of_settings(root: Path) -> None:
     repository = Repository(root)
     tree = repository.tree([(FILE, "package.json", repository.add("blob", b"{}"))])
@@ -92,10 +92,10 @@ def branch_entries(root: Path) -> None:
     branch_from(repository, repeated_tree(repository, 100, 3), count)
 
 
-@below()
+@past("LIMIT_BRANCH_ENTRIES")
 def small_branches(root: Path) -> None:
     repository = Repository(root)
-    branch_from(repository, repeated_tree(repository, 10, 1), 2000)
+    branch_from(repository, repeated_tree(repository, 10, 1), limit("LIMIT_BRANCH_ENTRIES") // 5000)
 
 
 @past("LIMIT_GIT_OBJECT_BYTES")

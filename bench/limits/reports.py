@@ -19,7 +19,7 @@ def findings(root: Path) -> None:
 
 @past("LIMIT_FINDINGS")
 def gaps(root: Path) -> Path:
-    count = 10 * limit("LIMIT_FINDINGS")
+    count = limit("LIMIT_READ_FILES")
     return write_zip(root / "a.zip", ((f"{i}/.mcp.json", b"{") for i in range(count)))
 
 

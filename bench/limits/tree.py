@@ -24,7 +24,7 @@ def entries_in_deep_folders(root: Path) -> Path:
 
 @below()
 def settings_in_every_deep_folder(root: Path) -> Path:
-    names = (f"{i}/{DEEP[:end]}package.json" for i in range(100) for end in range(0, len(DEEP), 2))
+    names = (f"{i}/{DEEP[:end]}package.json" for i in range(90) for end in range(0, len(DEEP), 2))
     return write_zip(root / "a.zip", ((name, b"{}") for name in names))
 
 

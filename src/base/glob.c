@@ -1,7 +1,23 @@
 #include "base/glob.h"
 
+static bool matches_byte(char wanted, char byte)
+{
+    return wanted == '?' || char_lower(wanted) == char_lower(byte);
+}
+
+/* What follows the last star has only one place to match, and rules out most names at once. */
+static bool take_common_end(struct str *pattern, struct str *text)
+{
+    for (; pattern->len && pattern->ptr[pattern->len - 1] != '*'; pattern->len--, text->len--)
+        if (!text->len || !matches_byte(pattern->ptr[pattern->len - 1], text->ptr[text->len - 1]))
+            return false;
+    return true;
+}
+
 bool glob_match(struct str pattern, struct str text)
 {
+    if (!take_common_end(&pattern, &text))
+        return false;
     size_t p = 0;
     size_t after_star = STR_NONE;
     size_t star_took = 0;
@@ -9,9 +25,10 @@ bool glob_match(struct str pattern, struct str text)
         char wanted = str_at(pattern, p);
         if (wanted == '*') {
             after_star = ++p;
+            if (p == pattern.len)
+                return true;
             star_took = t;
-        } else if (p < pattern.len &&
-                   (wanted == '?' || char_lower(wanted) == char_lower(text.ptr[t]))) {
+        } else if (p < pattern.len && matches_byte(wanted, text.ptr[t])) {
             p++;
             t++;
         } else if (after_star != STR_NONE) {

@@ -26,7 +26,7 @@
 /* Names tried for one path, those in its links included. */
 #define LIMIT_PATH_STEPS ((size_t)100000)
 /* Bytes of link text read, and names tried inside links, in one target. */
-#define LIMIT_LINK_WORK ((size_t)32000000)
+#define LIMIT_LINK_WORK ((size_t)16000000)
 /* Names that wildcards are tried on in one target. A long name counts once for every 16 bytes, and
  * a match as 32 more. */
 #define LIMIT_GLOB_WORK ((size_t)50000000)
@@ -56,13 +56,14 @@
 /* One file that is read whole: a configuration file, or a script that a handoff reaches. */
 #define LIMIT_FILE_BYTES (16 * MEBIBYTE)
 /* All the files that one scan reads whole. */
-#define LIMIT_READ_BYTES (256 * MEBIBYTE)
+#define LIMIT_READ_BYTES (96 * MEBIBYTE)
+#define LIMIT_READ_FILES ((size_t)50000)
 /* Lists, maps or commands inside one another. */
 #define LIMIT_NESTING ((size_t)128)
 /* Values in one document. */
 #define LIMIT_DOCUMENT_VALUES ((size_t)1000000)
 /* Values in all the documents of one scan. */
-#define LIMIT_SCAN_VALUES ((size_t)3000000)
+#define LIMIT_SCAN_VALUES ((size_t)2000000)
 /* What one YAML file's aliases expand to: at most this much, and this many times its size. */
 #define LIMIT_YAML_BYTES (64 * MEBIBYTE)
 #define LIMIT_YAML_GROWTH ((size_t)256)
@@ -86,12 +87,14 @@
 
 /* Commits */
 
-/* Entries listed over all the branches of one target. */
+/* Entries listed over all the branches of one target. Each branch counts as 5,000 more. */
 #define LIMIT_BRANCH_ENTRIES ((size_t)100000000)
 /* Packed refs of one repository. */
 #define LIMIT_GIT_REFS ((size_t)1000000)
 /* One file of a commit, or a repository's packed refs. */
 #define LIMIT_GIT_OBJECT_BYTES (256 * MEBIBYTE)
+/* A repository's files over LIMIT_FILE_BYTES that are unpacked for their first bytes alone. */
+#define LIMIT_GIT_SAMPLED_BYTES (256 * MEBIBYTE)
 /* The packs of a repository inside an archive, which are held in memory. */
 #define LIMIT_GIT_PACK_BYTES (512 * MEBIBYTE)
 /* Deltas on the way to one object in such a pack; git writes at most 4,095. */
@@ -203,7 +206,7 @@
 /* Reports */
 
 /* Handoffs that one scan judges. */
-#define LIMIT_HANDOFFS ((size_t)100000)
+#define LIMIT_HANDOFFS ((size_t)50000)
 /* Past that, those still judged for each rule and trigger, and how many of them from one file. */
 #define LIMIT_SPARE_HANDOFFS ((size_t)200)
 #define LIMIT_SPARE_HANDOFFS_IN_FILE ((size_t)4)

@@ -68,10 +68,23 @@ bool place_is_sample(struct scan *scan, struct str path)
     return *answer;
 }
 
+struct last_answer {
+    const struct node *folder;
+    bool is_among;
+};
+
+/* Nodes are asked about in the order of the tree, so the last folder is seldom far above. */
 bool place_among_dependencies(struct scan *scan, const struct node *node)
 {
-    for (const struct node *folder = node->parent; folder; folder = folder->parent)
-        if (signatures_listed(scan->signatures, "dependency-folders", folder->folded))
-            return true;
-    return false;
+    struct last_answer *last = SCAN_MEMO(scan, S("among dependencies"), S(""), struct last_answer);
+    bool is_among = false;
+    for (const struct node *folder = node->parent; folder && !is_among; folder = folder->parent) {
+        if (folder == last->folder) {
+            is_among = last->is_among;
+            break;
+        }
+        is_among = signatures_listed(scan->signatures, "dependency-folders", folder->folded);
+    }
+    *last = (struct last_answer){node->parent, is_among};
+    return is_among;
 }

@@ -80,15 +80,42 @@ void *scan_memo(struct scan *scan, struct str topic, struct str key, size_t size
     return memo ? memo : map_ensure(scan->arena, memos, str_copy(scan->arena, key), size);
 }
 
-static struct content read_within_budget(struct scan *scan, const struct node *node)
+static size_t *values_parsed(struct scan *scan)
+{
+    return SCAN_MEMO(scan, S("values parsed"), S(""), size_t);
+}
+
+/* The gap is the whole target's. One for each file that is left would be a flood of its own. */
+static const struct parsed *end_budget(struct scan *scan, struct str detail)
+{
+    struct parsed *refusal = SCAN_MEMO(scan, S("refusals"), detail, struct parsed);
+    if (!refusal->problem.cause) {
+        refusal->problem = (struct problem){CAUSE_LIMIT, detail};
+        scan_add_gap(scan, (struct gap){S(""), refusal->problem, true});
+    }
+    return refusal;
+}
+
+/* This and the next are NULL while there is room. */
+static const struct parsed *refuse_reading(struct scan *scan)
+{
+    if (scan->bytes_read >= LIMIT_READ_BYTES)
+        return end_budget(scan, S("more to read than LIMIT_READ_BYTES allows"));
+    if (scan->contents.count >= LIMIT_READ_FILES)
+        return end_budget(scan, S("more to read than LIMIT_READ_FILES allows"));
+    return NULL;
+}
+
+static const struct parsed *refuse_parsing(struct scan *scan, const struct node *node)
+{
+    if (*values_parsed(scan) > LIMIT_SCAN_VALUES)
+        return end_budget(scan, S("more values than LIMIT_SCAN_VALUES allows"));
+    return map_get(&scan->contents, MAP_KEY(node)) ? NULL : refuse_reading(scan);
+}
+
+static struct content read_content(struct scan *scan, const struct node *node)
 {
     struct content content = {0};
-    if (scan->bytes_read >= LIMIT_READ_BYTES) {
-        content.problem =
-            (struct problem){CAUSE_LIMIT, S("more to read than LIMIT_READ_BYTES allows")};
-        scan_add_gap(scan, (struct gap){S(""), content.problem, true});
-        return content;
-    }
     content.problem = tree_read(&content.bytes, scan->tree, scan->arena, node, LIMIT_FILE_BYTES);
     /* A link or a git object can be over a limit of its own, and says so. */
     if (content.problem.cause == CAUSE_TOO_LARGE &&
@@ -103,8 +130,13 @@ struct problem scan_read(struct str *content, struct scan *scan, const struct no
 {
     struct content *known = map_get(&scan->contents, MAP_KEY(node));
     if (!known) {
+        const struct parsed *refusal = refuse_reading(scan);
+        if (refusal) {
+            *content = S("");
+            return refusal->problem;
+        }
         known = ARENA_NEW(scan->arena, struct content);
-        *known = read_within_budget(scan, node);
+        *known = read_content(scan, node);
         map_put(scan->arena, &scan->contents, str_copy(scan->arena, MAP_KEY(node)), known);
     }
     *content = known->bytes;
@@ -114,7 +146,8 @@ struct problem scan_read(struct str *content, struct scan *scan, const struct no
 bool scan_read_config(struct str *content, struct scan *scan, struct entry file)
 {
     struct problem problem = scan_read(content, scan, file.node);
-    if (problem.cause)
+    bool was_refused = !map_get(&scan->contents, MAP_KEY(file.node));
+    if (problem.cause && !was_refused)
         scan_add_config_gap(scan, file, problem);
     return !problem.cause;
 }
@@ -127,38 +160,31 @@ static size_t count_values(const struct doc *doc)
     return count;
 }
 
-static struct parsed parse_within_budget(struct scan *scan, struct str text, doc_reader *reader)
-{
-    size_t *values = SCAN_MEMO(scan, S("values parsed"), S(""), size_t);
-    if (*values > LIMIT_SCAN_VALUES) {
-        struct problem problem = {CAUSE_LIMIT, S("more values than LIMIT_SCAN_VALUES allows")};
-        scan_add_gap(scan, (struct gap){S(""), problem, true});
-        return (struct parsed){.problem = problem};
-    }
-    struct parsed parsed = reader(scan->arena, text);
-    VEC_EACH (root, parsed.roots)
-        *values += count_values(*root);
-    return parsed;
-}
-
 static struct parsed parse_node(struct scan *scan, const struct node *node, doc_reader *reader)
 {
     struct str bytes;
     struct problem problem = scan_read(&bytes, scan, node);
     if (!problem.cause)
         problem = encoding_to_utf8(&bytes, scan->arena, bytes);
-    return problem.cause ? (struct parsed){.problem = problem}
-                         : parse_within_budget(scan, bytes, reader);
+    if (problem.cause)
+        return (struct parsed){.problem = problem};
+    struct parsed parsed = reader(scan->arena, bytes);
+    VEC_EACH (root, parsed.roots)
+        *values_parsed(scan) += count_values(*root);
+    return parsed;
 }
 
 const struct parsed *scan_parse_config(struct scan *scan, struct entry file, doc_reader *reader)
 {
-    struct str key = str_concat(scan->arena, MAP_KEY(file.node), MAP_KEY(reader));
-    struct parsed *parsed = map_get(&scan->documents, key);
+    uintptr_t key[] = {(uintptr_t)file.node, (uintptr_t)reader};
+    struct parsed *parsed = map_get(&scan->documents, MAP_KEY(key));
     if (!parsed) {
+        const struct parsed *refusal = refuse_parsing(scan, file.node);
+        if (refusal)
+            return refusal;
         parsed = ARENA_NEW(scan->arena, struct parsed);
         *parsed = parse_node(scan, file.node, reader);
-        map_put(scan->arena, &scan->documents, key, parsed);
+        map_put(scan->arena, &scan->documents, str_copy(scan->arena, MAP_KEY(key)), parsed);
     }
     if (parsed->problem.cause)
         scan_add_config_gap(scan, file, parsed->problem);

@@ -10,6 +10,11 @@
 #include "tree/git/commit.h"
 #include "tree/git/revision.h"
 
+/* Setting out to scan a tree takes about as long as listing this many entries. */
+enum {
+    ENTRIES_PER_BRANCH = 5000
+};
+
 /* What all the repositories of a target share. */
 struct tour {
     const struct commits_job *job;
@@ -85,7 +90,7 @@ static struct problem examine_git_tree(struct visit *visit, struct str ref, stru
     check_borrowed(visit, tree, ref);
     struct report part = examine_tree(&arena, tree, tour->job->signatures, tour->job->settings);
     merge_report(&tour->merge, &part, ref);
-    tour->entries += part.entries;
+    tour->entries += ENTRIES_PER_BRANCH + part.entries;
     if (part.entries > tour->merge.report->entries)
         tour->merge.report->entries = part.entries;
     tree_close(tree);
@@ -140,7 +145,7 @@ static bool branches_pass_limit(struct visit *visit)
         if (entries <= LIMIT_BRANCH_ENTRIES && is_own_branch(*ref) && (*ref)->id.len &&
             !store_tree_of(&tree_id, visit->store, (*ref)->id).cause &&
             map_add(&scratch, &counted, tree_id))
-            entries += census_count(&census, tree_id);
+            entries += ENTRIES_PER_BRANCH + census_count(&census, tree_id);
     }
     arena_release(&scratch);
     return entries > LIMIT_BRANCH_ENTRIES;

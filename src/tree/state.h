@@ -15,6 +15,7 @@ struct folder {
     struct node node;
     struct node *last_child;
     struct folder_index *index; /* made by the first look-up that needs it */
+    struct str path;            /* spelled out when it is first asked for */
     uint32_t child_count;
     uint32_t path_bytes; /* with the separator after it */
     uint16_t depth;

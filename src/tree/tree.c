@@ -125,11 +125,25 @@ static void add_path(struct buf *path, const struct tree *tree, const struct nod
     buf_add(path, node->name);
 }
 
+static struct str folder_path(struct tree *tree, const struct node *node)
+{
+    struct folder *folder = folder_of(node);
+    if (!folder->path.len) {
+        struct buf path = {.arena = tree->arena};
+        buf_reserve(&path, folder->path_bytes);
+        add_path(&path, tree, node);
+        folder->path = buf_str(&path);
+    }
+    return folder->path;
+}
+
 struct str tree_path(struct tree *tree, const struct node *node)
 {
-    struct buf path = {.arena = tree->arena};
-    add_path(&path, tree, node);
-    return buf_str(&path);
+    if (node->kind == NODE_FOLDER)
+        return folder_path(tree, node);
+    struct entry folder = {folder_path(tree, node->parent), node->parent};
+    struct str parts[] = {folder.path, tree_separator(folder), node->name};
+    return strs_join(tree->arena, (struct strs){parts, COUNT_OF(parts), COUNT_OF(parts)}, S(""));
 }
 
 struct entry tree_parent(struct tree *tree, const struct node *node)

@@ -49,6 +49,20 @@ TEST(reading_ends_with_its_budget)
     assert_only_gap(&scan, "LIMIT_READ_BYTES");
 }
 
+TEST(only_so_many_files_are_read)
+{
+    struct buf words = {.arena = test_arena()};
+    for (size_t i = 0; i <= LIMIT_READ_FILES; i++)
+        buf_format(&words, "%zu ", i);
+    struct scan scan = scan_of(str_cstring(test_arena(), str_trim(buf_str(&words))));
+    size_t read = 0;
+    struct str content;
+    for (const struct node *node = tree_root(scan.tree).node; (node = tree_next(node));)
+        read += scan_read_config(&content, &scan, (struct entry){node->name, node});
+    assert_int_equal(read, LIMIT_READ_FILES);
+    assert_only_gap(&scan, "LIMIT_READ_FILES");
+}
+
 TEST(too_large_a_file_names_the_limit)
 {
     struct str words = str_concat(test_arena(), S("a="), text_repeated("x", LIMIT_FILE_BYTES));
@@ -76,13 +90,11 @@ static struct parsed read_as_many_values(struct arena *arena, struct str text)
 TEST(parsing_ends_with_its_budget)
 {
     struct scan scan = scan_of("a b={}");
-    scan.signatures = signatures_load(test_arena());
     scan_parse_config(&scan, must_find(scan.tree, "a"), read_as_many_values);
     assert_int_equal(scan.gaps.count, 0);
     assert_problem(*scan_parse_config(&scan, must_find(scan.tree, "b"), jsonc_parse), CAUSE_LIMIT,
                    "LIMIT_SCAN_VALUES");
-    assert_true(scan.gaps.items[0].blocking);
-    signatures_close(scan.signatures);
+    assert_only_gap(&scan, "LIMIT_SCAN_VALUES");
 }
 
 int main(void)
@@ -90,6 +102,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flood_of_handoffs_leaves_room_for_other_rules_and_files),
         cmocka_unit_test(reading_ends_with_its_budget),
+        cmocka_unit_test(only_so_many_files_are_read),
         cmocka_unit_test(too_large_a_file_names_the_limit),
         cmocka_unit_test(parsing_ends_with_its_budget),
     };

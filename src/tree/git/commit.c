@@ -42,12 +42,18 @@ static struct problem read_blob(struct source *source, const struct node *node, 
         return problem;
     if (details.size > LIMIT_GIT_OBJECT_BYTES)
         return (struct problem){CAUSE_TOO_LARGE, S("larger than LIMIT_GIT_OBJECT_BYTES allows")};
+    bool is_large = details.size > LIMIT_FILE_BYTES;
+    if (is_large && commit->store->sampled_bytes + details.size > LIMIT_GIT_SAMPLED_BYTES)
+        return (struct problem){CAUSE_TOO_LARGE,
+                                S("one large file more than LIMIT_GIT_SAMPLED_BYTES allows")};
 
     git_odb_object *object = NULL;
     int error = git_odb_read(&object, commit->store->odb, &commit->blobs.items[node->locator].id);
     if (error)
         return store_fail(commit->store, error);
-    sink((struct str){git_odb_object_data(object), git_odb_object_size(object)}, payload);
+    struct str content = {git_odb_object_data(object), git_odb_object_size(object)};
+    if (!sink(content, payload) && is_large)
+        commit->store->sampled_bytes += content.len;
     git_odb_object_free(object);
     return NO_PROBLEM;
 }

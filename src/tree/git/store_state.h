@@ -13,6 +13,7 @@ struct store {
     struct str absence;             /* where missing objects are, if they are known to be away */
     struct problem backend_problem; /* what our own backend last failed with */
     struct problem failure;
+    size_t sampled_bytes;
 };
 
 /* Says why a libgit2 call on the store returned an error, and keeps that for store_take_failure. */
