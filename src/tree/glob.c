@@ -13,10 +13,11 @@ struct matches {
     struct map seen;
 };
 
-/* What counts toward LIMIT_GLOB_WORK. A match takes memory, and then a reader's time. */
+/* What counts toward LIMIT_GLOB_WORK. A match takes memory, and a file then a reader's time. */
 enum {
     BYTES_PER_TRY = 16,
-    TRIES_PER_MATCH = 32
+    TRIES_PER_FOLDER = 16,
+    TRIES_PER_FILE = 128
 };
 
 static bool may_try(struct tree *tree, struct str name)
@@ -35,7 +36,7 @@ static void add_match(struct matches *matches, struct entry entry)
     entry.path = str_skip(key, sizeof address);
     if (entry.node->kind == NODE_FOLDER)
         key.len = sizeof address;
-    matches->tree->glob_work += TRIES_PER_MATCH;
+    matches->tree->glob_work += entry.node->kind == NODE_FOLDER ? TRIES_PER_FOLDER : TRIES_PER_FILE;
     if (!may_try(matches->tree, entry.path) || map_get(&matches->seen, key))
         return;
     map_put(&matches->arena, &matches->seen, key, matches);
