@@ -111,6 +111,13 @@ def workflows(root: Path) -> None:
         write(root / f".github/workflows/{index}.yml", JOB + steps)
 
 
+@past("LIMIT_CI_EXPRESSION_WORK")
+def default_shell(root: Path) -> None:
+    defaults = "    defaults:\n      run:\n        shell: a" + "${{ env.Z1234 }}" * 50_000
+    environment = "\n    env:\n" + numbered("      V#: a\n", 40_000)
+    write(root / WORKFLOW, JOB + defaults + environment + "    steps:\n    - run: a\n")
+
+
 @past("LIMIT_CI_WORKFLOW_BYTES")
 def action_doubling(root: Path) -> None:
     write(root / WORKFLOW, JOB + "    steps:\n    - uses: ./0\n")

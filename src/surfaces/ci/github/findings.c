@@ -1,5 +1,12 @@
 /* Intrusions as handoffs: one for each place, rated by its worst trigger. */
+#include "base/limits.h"
+#include "surfaces/budget.h"
 #include "surfaces/ci/github/intrusion.h"
+
+/* Describing an intrusion takes as long as looking at this many settings. */
+enum {
+    HANDOFF_VALUES = 4
+};
 
 /* The handoffs so far, in the order in which their places were first seen. */
 struct worst {
@@ -182,7 +189,8 @@ static void keep_if_worst(struct worst *worst, const struct ci_job *job,
                    STR_ARG(step->file.path), STR_ARG(job->workflow.path));
     struct handoff *kept = MAP_ENSURE(arena, &worst->by_place, place, struct handoff);
     enum severity band = band_of(job, intrusion, privilege.access);
-    if (band <= kept->band)
+    if (band <= kept->band ||
+        !BUDGET_SPEND(job->match->scan, job->workflow, LIMIT_SELECTED_VALUES, HANDOFF_VALUES))
         return;
     if (!kept->band)
         VEC_PUSH(arena, &worst->handoffs, kept);

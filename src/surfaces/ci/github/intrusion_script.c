@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "parse/shell.h"
+#include "surfaces/budget.h"
 
 static struct ci_value walk(struct ci_script *script, const struct shell_command *command,
                             struct ci_value input, struct str target);
@@ -171,10 +172,14 @@ static struct ci_value walk(struct ci_script *script, const struct shell_command
 /* The walk has put in what it knows. What is left may carry any mark of the whole script. */
 static struct ci_value look_up(void *payload, struct strs path)
 {
-    const struct ci_step *step = payload;
-    const struct ci_binding *variable = path.count == 2 && str_is(path.items[0], "env")
-                                            ? ci_binding_named(&step->env, path.items[1])
-                                            : NULL;
+    const struct ci_visit *visit = payload;
+    const struct ci_step *step = visit->step;
+    const struct ci_binding *variable =
+        path.count == 2 && str_is(path.items[0], "env") &&
+                BUDGET_SPEND(visit->scan, step->file, LIMIT_CI_EXPRESSION_WORK,
+                             step->env.count * sizeof step)
+            ? ci_binding_named(&step->env, path.items[1])
+            : NULL;
     if (variable)
         return variable->value;
     return (struct ci_value){.marks = step->run.marks, .source = step->run.source};
@@ -182,8 +187,9 @@ static struct ci_value look_up(void *payload, struct strs path)
 
 static struct ci_value evaluate(const struct ci_visit *visit, struct str text)
 {
+    struct ci_visit payload = *visit;
     struct ci_scope scope = {visit->scan, visit->job->trigger, visit->step->file, look_up,
-                             visit->step};
+                             &payload};
     return ci_evaluate_text(&scope, text);
 }
 

@@ -66,13 +66,13 @@ static struct ci_step *read_step(struct ci_job *job, struct ci_frame *frame, str
 /* About the memory that examining a script takes, for each of its words and variables. */
 static size_t weight_of_script(const struct ci_step *step)
 {
-    const size_t word_bytes = 128;
+    const size_t word_bytes = 128, script_bytes = 2048;
     struct str script = step->run.text;
     bool has_script = script.len || ci_binding_named(&step->inputs, S("script"));
     size_t words = has_script ? 2 * step->env.count : 0;
     for (size_t i = 0; i < script.len; i++)
         words += !char_is_word(script.ptr[i]) && char_is_word(str_at(script, i + 1));
-    return words * word_bytes;
+    return words * word_bytes + (has_script ? script_bytes : 0);
 }
 
 /* The keys that are searched for the default shell and folder of a step. */
