@@ -120,12 +120,15 @@ def dockerfile_values(root: Path) -> None:
 
 @past("LIMIT_DOCUMENT_VALUES")
 def hcl_values(root: Path) -> None:
-    write(root / "main.tf", 'data "external" "a" {\n' + numbered("k{}=1\n", VALUES + 1) + "}\n")
+    header = 'resource "aws_bedrockagentcore_code_interpreter" "a" {\n'
+    write(root / "main.tf", header + numbered("k{}=1\n", VALUES + 1) + "}\n")
 
 
 @past("LIMIT_DOCUMENT_VALUES")
 def shell_values(root: Path) -> None:
-    write(root / ".envrc", "echo" + " a" * (VALUES + 1))
+    task = '{"command": "sh a.sh", "runOptions": {"runOn": "folderOpen"}}'
+    write(root / ".vscode/tasks.json", f'{{"tasks": [{task}]}}')
+    write(root / "a.sh", "echo" + " a" * (VALUES + 1))
 
 
 @below()
