@@ -16,7 +16,7 @@
 #define LIMIT_FOLDER_DEPTH ((size_t)512)
 /* The path of one entry, which is twice what Linux opens in one call, and those of all together. */
 #define LIMIT_PATH_BYTES ((size_t)8192)
-#define LIMIT_TREE_PATH_BYTES (256 * MEBIBYTE)
+#define LIMIT_TREE_PATH_BYTES (160 * MEBIBYTE)
 /* Links followed for one path, as on Linux. */
 #define LIMIT_LINK_HOPS ((size_t)40)
 /* The text of one link, as on Linux. */
@@ -28,7 +28,7 @@
 /* Bytes of link text read, and names tried inside links, in one target. */
 #define LIMIT_LINK_WORK ((size_t)16000000)
 /* Names that wildcards are tried on in one target. A long name counts once for every 16 bytes, and
- * a match as 32 more. */
+ * a match as more. */
 #define LIMIT_GLOB_WORK ((size_t)50000000)
 /* A file that leads to a git directory outside the target, or back from it. */
 #define LIMIT_GIT_POINTER_BYTES ((size_t)65536)

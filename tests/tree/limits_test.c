@@ -68,8 +68,8 @@ TEST(entries_of_archives_are_limited)
 {
     struct context *context = context_new(tree_new(test_arena()));
     context->entries = LIMIT_ARCHIVE_ENTRIES - 1;
-    assert_false(context_count_entry(context).cause);
-    assert_contains(context_count_entry(context).detail, "LIMIT_ARCHIVE_ENTRIES");
+    assert_false(context_count_entry(context, 0).cause);
+    assert_contains(context_count_entry(context, 0).detail, "LIMIT_ARCHIVE_ENTRIES");
 }
 
 TEST(too_deep_an_archive_names_the_limit)

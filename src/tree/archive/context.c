@@ -84,9 +84,13 @@ struct problem context_spend(struct context *context, uint64_t count)
     return problem;
 }
 
-struct problem context_count_entry(struct context *context)
+struct problem context_count_entry(struct context *context, size_t converted_bytes)
 {
-    if (++context->entries > LIMIT_ARCHIVE_ENTRIES)
+    enum {
+        BYTES_PER_ENTRY = 100
+    };
+    context->entries += 1 + converted_bytes / BYTES_PER_ENTRY;
+    if (context->entries > LIMIT_ARCHIVE_ENTRIES)
         return (struct problem){CAUSE_LIMIT, S("has too many entries (LIMIT_ARCHIVE_ENTRIES)")};
     return NO_PROBLEM;
 }

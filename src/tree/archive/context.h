@@ -37,8 +37,9 @@ void context_renew(struct context *context);
 struct problem context_check(const struct context *context, uint64_t count);
 /* Counts decompressed bytes against the budget. */
 struct problem context_spend(struct context *context, uint64_t count);
-/* Counts one entry against LIMIT_ARCHIVE_ENTRIES. */
-struct problem context_count_entry(struct context *context);
+/* Counts one entry against LIMIT_ARCHIVE_ENTRIES, with the bytes of names that libarchive
+ * converted for it. */
+struct problem context_count_entry(struct context *context, size_t converted_bytes);
 
 /* A descriptor for a file of a folder, valid until one for another file is asked for. */
 struct problem context_open(int *fd, struct context *context, const struct node *file);

@@ -226,7 +226,8 @@ struct stream *stream_list(struct mount mount, const struct bytes *bytes, enum f
     struct lister lister = {stream, .placer = {.source = &stream->source, .mount = mount}};
     struct decoder *decoder = decoder_open(&stream->bytes, format, 0);
     for (struct header header; decoder_next(&header, decoder);) {
-        struct problem problem = context_count_entry(bytes->context);
+        struct problem problem =
+            context_count_entry(bytes->context, header.path.len + header.link.len);
         if (problem.cause) {
             placer_gap(&lister.placer, problem);
             break;

@@ -10,12 +10,17 @@ bool tar_is_header(struct str block)
 {
     if (block.len < TAR_BLOCK_BYTES)
         return false;
-    long sum = 0, signed_sum = 0, recorded = 0;
+    int sum = 0, high_bytes = 0;
     for (size_t i = 0; i < TAR_BLOCK_BYTES; i++) {
-        int byte = i >= SUM_START && i < SUM_END ? ' ' : (unsigned char)block.ptr[i];
-        sum += byte;
-        signed_sum += byte < 0x80 ? byte : byte - 0x100;
+        sum += (unsigned char)block.ptr[i];
+        high_bytes += (unsigned char)block.ptr[i] >> 7;
     }
+    /* The checksum's own field counts as blanks. */
+    for (size_t i = SUM_START; i < SUM_END; i++) {
+        sum += ' ' - (unsigned char)block.ptr[i];
+        high_bytes -= (unsigned char)block.ptr[i] >> 7;
+    }
+    long signed_sum = sum - 0x100 * high_bytes, recorded = 0;
     struct str digits = str_trim(str_slice(block, SUM_START, SUM_END));
     for (size_t i = 0; char_is_digit(str_at(digits, i)); i++)
         recorded = recorded * 8 + (digits.ptr[i] - '0');

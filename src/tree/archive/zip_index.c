@@ -22,7 +22,7 @@ static void report(struct indexer *indexer, enum cause cause, struct str detail)
 
 static bool count_entry(struct indexer *indexer)
 {
-    struct problem problem = context_count_entry(indexer->body.bytes->context);
+    struct problem problem = context_count_entry(indexer->body.bytes->context, 0);
     if (problem.cause)
         report(indexer, problem.cause, problem.detail);
     return !problem.cause;
