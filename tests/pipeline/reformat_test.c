@@ -36,9 +36,6 @@ static bool has_ending(struct str path, const char *endings)
 /* An id is meant to change with the bytes of a file that is reached, or that is the handler. */
 static struct str lasting_identity(const struct finding *finding)
 {
-    /* This rule searches the raw text, so an escape in the package's name hides it. */
-    if (str_is(finding->rule, "nx-deprecated-cache"))
-        return S("");
     bool covers_bytes =
         str_has_word(S("tool-file native-build instruction-hidden-text"), finding->rule);
     VEC_EACH (step, finding->chain)

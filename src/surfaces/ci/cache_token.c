@@ -71,7 +71,24 @@ void ci_cache_token_in_text(const struct match *match)
     report_matches(match, report_token);
 }
 
+static void report_keys(const struct match *match, const struct doc *doc)
+{
+    VEC_EACH (member, doc->members) {
+        if (holds_cue(match, member->key) &&
+            signatures_match_key(match->scan->signatures, match->surface, "matches", member->key)) {
+            struct handoff handoff = match_handoff(match, S("cache-token"));
+            handoff.value = member->key;
+            handoff.position = member->position;
+            scan_add_handoff(match->scan, handoff);
+        }
+        report_keys(match, member->value);
+    }
+}
+
 void ci_cache_name_in_text(const struct match *match)
 {
-    report_matches(match, scan_add_handoff);
+    if (match->value)
+        report_keys(match, match->value);
+    else
+        report_matches(match, scan_add_handoff);
 }

@@ -12,7 +12,8 @@ shape ci_gitlab_pipeline;
 shape ci_cache_token;
 /* The same for what the stanza's `matches` find in a file that holds one of its `cues`. */
 shape ci_cache_token_in_text;
-/* Likewise for a name that may be shown, such as a package's. */
+/* Likewise for a name that may be shown, such as a package's. With a `format`, the keys of the
+ * document are searched, however they are spelled. */
 shape ci_cache_name_in_text;
 
 #endif
