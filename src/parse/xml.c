@@ -104,13 +104,16 @@ static void on_end(void *context, const char *name __attribute__((unused)))
         close_element(reader);
 }
 
-/* Some releases of expat overflow the stack on a long chain of entities. */
+/* Definitions, here or in another file, can add any text or attribute. Some releases of expat
+ * overflow the stack on a long chain of entities. */
 static void on_doctype(void *context, const char *name __attribute__((unused)),
-                       const char *system_id __attribute__((unused)),
-                       const char *public_id __attribute__((unused)), int has_internal_subset)
+                       const char *system_id, const char *public_id __attribute__((unused)),
+                       int has_internal_subset)
 {
     if (has_internal_subset)
         stop(context, CAUSE_UNSUPPORTED, "a DOCTYPE with definitions of its own");
+    else if (system_id)
+        stop(context, CAUSE_UNSUPPORTED, "a DOCTYPE with definitions in another file");
 }
 
 /* A declared encoding is often wrong, and is otherwise ignored. This one could hide markup. */

@@ -8,8 +8,8 @@
  * attribute, each child under its name without a prefix, and "#text" for its own text, trimmed,
  * unless that is blank. An attribute has its element's position.
  *
- * No entity that a document defines is expanded: a DOCTYPE with definitions is a problem. After any
- * problem, the root holds what came before it. */
+ * No entity that a document defines is expanded: a DOCTYPE that holds or names definitions is a
+ * problem. After any problem, the root holds what came before it. */
 struct parsed xml_parse(struct arena *arena, struct str text);
 
 /* Empty if it is absent. Letter case is ignored, as MSBuild ignores it in a task's parameters. */

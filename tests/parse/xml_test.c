@@ -31,7 +31,9 @@ TEST(the_bytes_decide_the_encoding)
 TEST(no_entity_is_defined_or_loaded)
 {
     assert_problem(parse("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>"), CAUSE_UNSUPPORTED, "DOCTYPE");
-    assert_read_as(parse("<!DOCTYPE a SYSTEM 'a.dtd'><a/>"), "[{'a': {}}]");
+    assert_problem(parse("<!DOCTYPE a SYSTEM 'a.dtd'><a b='&c;'/>"), CAUSE_UNSUPPORTED, "DOCTYPE");
+    assert_problem(parse("<!DOCTYPE a PUBLIC 'a' 'a.dtd'><a/>"), CAUSE_UNSUPPORTED, "DOCTYPE");
+    assert_read_as(parse("<!DOCTYPE xml><a/>"), "[{'a': {}}]");
     assert_read_as(parse("<a>b&nbsp;c</a>"), "[{'a': {'#text': 'bc'}}]");
 }
 
