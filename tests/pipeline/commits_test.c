@@ -189,6 +189,68 @@ TEST(a_damaged_pack_in_an_archive_is_never_clear)
     }
 }
 
+static void assert_gap_on_disk_and_in_archive(const char *folder, const char *detail)
+{
+    scratch_must(folder, "tar cf app.tar app");
+    assert_contains(scan(folder, "--rev main app", 3).gaps.items[0].problem.detail, detail);
+    assert_contains(scan(folder, "--rev main app.tar", 3).gaps.items[0].problem.detail, detail);
+}
+
+/* The byte at `offset` in a chunk of a commit-graph or multi-pack-index is changed. */
+static void falsify(const char *folder, const char *name, struct str chunk, size_t offset)
+{
+    struct buf bytes = {.arena = test_arena()};
+    buf_add(&bytes, scratch_read(folder, name));
+    const unsigned char *row = (unsigned char *)bytes.bytes + str_find(buf_str(&bytes), chunk);
+    bytes.bytes[(size_t)(row[10] << 8 | row[11]) + offset] ^= 1;
+    scratch_must(folder, "rm -f %s", name);
+    scratch_write(folder, name, buf_str(&bytes));
+}
+
+TEST(a_second_object_under_one_id_is_a_gap)
+{
+    const char *const names[] = {"pack-0", "pack-z", "._pack"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *folder = with_repository(
+            "git merge -q task && id=$(git rev-parse main:.claude/settings.json) && "
+            "echo {} >.claude/settings.json && git commit -qam harmless && "
+            "twin=$(git rev-parse main:.claude/settings.json) && git clone -q --bare . ../forge && "
+            "loose() { echo ../forge/objects/$(echo $1 | sed 's,..,&/,'); } && "
+            "mv -f $(loose $id) $(loose $twin) && "
+            "echo $twin | git -C ../forge pack-objects -q ../false && git gc -q");
+        scratch_must(folder,
+                     "for end in idx pack; do mv false-*.$end app/.git/objects/pack/%s.$end; done",
+                     names[i]);
+        assert_gap_on_disk_and_in_archive(folder, "two different objects");
+    }
+}
+
+TEST(a_commit_graph_with_another_tree_is_a_gap)
+{
+    const char *folder =
+        with_repository("git branch -qD task && git commit-graph write --reachable");
+    falsify(folder, "app/.git/objects/info/commit-graph", S("CDAT"), 0);
+    assert_gap_on_disk_and_in_archive(folder, "commit-graph");
+}
+
+TEST(a_multi_pack_index_with_another_place_is_a_gap)
+{
+    const char *folder = with_repository("git gc -q && git multi-pack-index write");
+    falsify(folder, "app/.git/objects/pack/multi-pack-index", S("OOFF"), 7);
+    assert_gap_on_disk_and_in_archive(folder, "multi-pack-index");
+}
+
+TEST(true_copies_and_shortcuts_are_no_gap)
+{
+    const char *folder = with_repository(
+        "git repack -qa && git commit-graph write --reachable --split && "
+        "git commit -qm more --allow-empty && git repack -qa && git multi-pack-index write && "
+        "touch .git/objects/pack/stale.idx && for end in idx pack; do "
+        "printf '\\0\\5\\26\\7%099d' 0 >.git/objects/pack/._a.$end; done && tar cf ../app.tar .");
+    assert_int_equal(scan(folder, "--all-refs app", 1).gaps.count, 0);
+    assert_int_equal(scan(folder, "--all-refs app.tar", 1).gaps.count, 0);
+}
+
 TEST(a_link_with_an_x_bit_is_still_a_link)
 {
     const char *folder = with_repository(
@@ -258,6 +320,10 @@ int main(void)
         cmocka_unit_test(a_repository_in_an_archive_is_read_from_memory),
         cmocka_unit_test(a_commit_that_cannot_be_read_is_a_gap_that_names_the_cause),
         cmocka_unit_test(a_damaged_pack_in_an_archive_is_never_clear),
+        cmocka_unit_test(a_second_object_under_one_id_is_a_gap),
+        cmocka_unit_test(a_commit_graph_with_another_tree_is_a_gap),
+        cmocka_unit_test(a_multi_pack_index_with_another_place_is_a_gap),
+        cmocka_unit_test(true_copies_and_shortcuts_are_no_gap),
         cmocka_unit_test(a_link_with_an_x_bit_is_still_a_link),
         cmocka_unit_test(a_bomb_of_trees_ends_at_a_limit),
         cmocka_unit_test(a_revision_in_an_archive_that_cannot_be_listed_is_a_gap),

@@ -1,13 +1,16 @@
 #include "tree/git/archived.h"
 
 #include "base/limits.h"
-#include "base/path.h"
+#include "tree/git/copies.h"
 #include "tree/git/object.h"
 #include "tree/git/refs.h"
 #include "tree/source.h"
 
 #include <git2/sys/odb_backend.h>
 #include <string.h>
+
+/* macOS packs a file's attributes as ._NAME beside it. */
+#define APPLE_DOUBLE_MAGIC S("\0\5\x16\7")
 
 struct pack {
     const struct node *file;
@@ -30,7 +33,7 @@ struct backend {
     struct arena arena;
     VEC(struct location) locations; /* by id */
     size_t held_bytes;
-    struct problem problem; /* why there may be more objects */
+    struct problem problem; /* why there may be more objects, or other copies */
 };
 
 static struct problem hold(struct str *bytes, struct backend *backend, const struct node *file)
@@ -53,18 +56,17 @@ static void add_loose(struct backend *backend, const struct node *file)
 
 static void add_pack(struct backend *backend, struct entry objects, const struct node *index_file)
 {
-    struct str stem = str_head(index_file->name, index_file->name.len - strlen("idx"));
-    struct str path = path_join(&backend->arena, S("pack"), stem);
-    path = str_concat(&backend->arena, path, S("pack"));
-    struct entries files = tree_lookup(backend->store->tree, objects, path).found;
-    if (!files.count)
+    const struct node *file = store_pack_of(backend->store, objects, index_file);
+    if (!file)
         return;
     struct pack *pack = ARENA_NEW(&backend->arena, struct pack);
-    pack->file = files.items[0].node;
+    pack->file = file;
 
     struct str bytes;
     struct pack_index index = {0};
     struct problem problem = hold(&bytes, backend, index_file);
+    if (str_starts(bytes, APPLE_DOUBLE_MAGIC))
+        return;
     problem = problem.cause ? problem : object_open_index(&index, bytes);
     if (problem.cause)
         backend->problem = problem;
@@ -103,6 +105,29 @@ static int locate(const struct location **found, const struct backend *backend, 
         if (!git_oid_equal(&all[i].id, &all[first].id))
             return GIT_EAMBIGUOUS;
     return 0;
+}
+
+/* The next location of the same id, or NULL. */
+static const struct location *next_copy(const struct backend *backend, const struct location *copy)
+{
+    const struct location *next = copy + 1;
+    bool is_last = next == backend->locations.items + backend->locations.count;
+    return !is_last && git_oid_equal(&next->id, &copy->id) ? next : NULL;
+}
+
+/* Git looks for a delta's base only in the delta's own pack. NULL unless it stands there once. */
+static const struct location *locate_base(const struct backend *backend, const struct pack *pack,
+                                          const git_oid *id)
+{
+    const struct location *copy = NULL, *base = NULL;
+    if (locate(&copy, backend, id, SHA1_DIGITS))
+        return NULL;
+    for (; copy; copy = next_copy(backend, copy)) {
+        if (copy->pack == pack && base)
+            return NULL;
+        base = copy->pack == pack ? copy : base;
+    }
+    return base;
 }
 
 static struct problem read_loose(struct object *object, struct backend *backend,
@@ -145,7 +170,7 @@ static struct problem read_object(struct object *object, struct backend *backend
         const struct location *base = NULL;
         if (object->form == OBJECT_OFFSET_DELTA)
             location.offset = object->base_offset;
-        else if (!locate(&base, backend, &object->base_id, SHA1_DIGITS))
+        else if ((base = locate_base(backend, location.pack, &object->base_id)))
             location = *base;
         else
             return OBJECT_DAMAGED;
@@ -154,25 +179,42 @@ static struct problem read_object(struct object *object, struct backend *backend
         CAUSE_LIMIT, S("an object's deltas are over LIMIT_GIT_DELTAS or LIMIT_GIT_OBJECT_BYTES")};
 }
 
+static struct problem read_copies(struct object *object, struct backend *backend,
+                                  struct arena *arena, const struct location *copy)
+{
+    struct problem problem = read_object(object, backend, arena, *copy);
+    while (!problem.cause && (copy = next_copy(backend, copy))) {
+        struct arena scratch = {0};
+        struct object other = {0};
+        problem = read_object(&other, backend, &scratch, *copy);
+        if (!problem.cause &&
+            (other.type != object->type || !str_equal(other.content, object->content)))
+            problem = COPIES_DIFFER;
+        arena_release(&scratch);
+    }
+    return problem;
+}
+
 static int fail(struct backend *backend, struct problem problem)
 {
     backend->store->backend_problem = problem;
     return GIT_ERROR;
 }
 
-/* libgit2 checks what this gives against its id. */
 static int read_prefix(git_oid *id, void **data, size_t *size, git_object_t *type,
                        git_odb_backend *methods, const git_oid *prefix, size_t digits)
 {
     struct backend *backend = (struct backend *)methods;
     const struct location *location = NULL;
+    if (backend->problem.cause)
+        return fail(backend, backend->problem);
     int error = locate(&location, backend, prefix, digits);
     if (error)
-        return backend->problem.cause ? fail(backend, backend->problem) : error;
+        return error;
 
     struct arena scratch = {0};
     struct object object = {0};
-    struct problem problem = read_object(&object, backend, &scratch, *location);
+    struct problem problem = read_copies(&object, backend, &scratch, location);
     char *copy = problem.cause ? NULL : git_odb_backend_data_alloc(methods, object.content.len + 1);
     if (copy) {
         memcpy(copy, object.content.ptr, object.content.len);
@@ -186,13 +228,6 @@ static int read_prefix(git_oid *id, void **data, size_t *size, git_object_t *typ
     return copy ? 0 : fail(backend, problem);
 }
 
-static int read_whole(void **data, size_t *size, git_object_t *type, git_odb_backend *methods,
-                      const git_oid *id)
-{
-    git_oid found;
-    return read_prefix(&found, data, size, type, methods, id, SHA1_DIGITS);
-}
-
 static void release(git_odb_backend *methods)
 {
     arena_release(&((struct backend *)methods)->arena);
@@ -202,17 +237,14 @@ git_odb_backend *archived_backend(struct store *store, struct entry objects)
 {
     struct backend *backend = ARENA_NEW(tree_arena(store->tree), struct backend);
     backend->store = store;
-    backend->methods = (git_odb_backend){.version = GIT_ODB_BACKEND_VERSION,
-                                         .read = read_whole,
-                                         .read_prefix = read_prefix,
-                                         .free = release};
+    backend->methods = (git_odb_backend){
+        .version = GIT_ODB_BACKEND_VERSION, .read_prefix = read_prefix, .free = release};
     struct entries loose = tree_glob(store->tree, objects, S("?\?/*"));
     VEC_EACH (file, loose)
         add_loose(backend, file->node);
     struct entries indexes = tree_glob(store->tree, objects, S("pack/*.idx"));
     VEC_EACH (file, indexes)
-        if (!str_starts(file->node->name, S("._")))
-            add_pack(backend, objects, file->node);
+        add_pack(backend, objects, file->node);
     VEC_SORT(&backend->locations, by_id);
     return &backend->methods;
 }

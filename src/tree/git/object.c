@@ -11,7 +11,6 @@
 #define TOO_LARGE ((struct problem){CAUSE_TOO_LARGE, S("an object is over LIMIT_GIT_OBJECT_BYTES")})
 
 enum {
-    ID_BYTES = 20,
     LOOSE_HEADER_BYTES = 32,
     INDEX_HEADER_BYTES = 8 + 256 * 4,
     MORE = 0x80, /* set in each byte of a number but its last */
@@ -35,7 +34,7 @@ static struct str take_bytes(struct str *rest, size_t count)
     return taken;
 }
 
-static uint64_t big_endian(struct str bytes, size_t index, size_t width)
+uint64_t object_big_endian(struct str bytes, size_t index, size_t width)
 {
     bytes = str_skip(bytes, index * width);
     uint64_t number = 0;
@@ -123,9 +122,10 @@ struct problem object_from_pack(struct object *object, struct arena *arena, stru
     if (type == OFFSET_DELTA_TYPE) {
         object->form = OBJECT_OFFSET_DELTA;
         object->base_offset = offset - take_distance(&rest);
-    } else if (type == ID_DELTA_TYPE && rest.len >= ID_BYTES) {
+    } else if (type == ID_DELTA_TYPE && rest.len >= OBJECT_ID_BYTES) {
         object->form = OBJECT_ID_DELTA;
-        git_oid_fromraw(&object->base_id, (const unsigned char *)take_bytes(&rest, ID_BYTES).ptr);
+        git_oid_fromraw(&object->base_id,
+                        (const unsigned char *)take_bytes(&rest, OBJECT_ID_BYTES).ptr);
     } else if (!set_whole(object, type)) {
         return OBJECT_DAMAGED;
     }
@@ -195,11 +195,11 @@ struct problem object_open_index(struct pack_index *index, struct str file)
     struct str header = take_bytes(&file, INDEX_HEADER_BYTES);
     if (!str_take(&header, S("\377tOc\0\0\0\2")))
         return (struct problem){CAUSE_UNSUPPORTED, S("a pack's index is not of version 2")};
-    size_t count = (size_t)big_endian(header, 255, 4);
-    if (count > file.len / (ID_BYTES + 4 + 4))
+    size_t count = (size_t)object_big_endian(header, 255, 4);
+    if (count > file.len / (OBJECT_ID_BYTES + 4 + 4))
         return (struct problem){CAUSE_TRUNCATED, S("a pack's index is cut short")};
     index->count = count;
-    index->ids = take_bytes(&file, count * ID_BYTES);
+    index->ids = take_bytes(&file, count * OBJECT_ID_BYTES);
     take_bytes(&file, count * 4); /* checksums */
     index->offsets = take_bytes(&file, count * 4);
     index->long_offsets = file;
@@ -209,8 +209,9 @@ struct problem object_open_index(struct pack_index *index, struct str file)
 uint64_t object_indexed(git_oid *id, const struct pack_index *index, size_t position)
 {
     const uint64_t is_long = (uint64_t)1 << 31;
-    git_oid_fromraw(id, (const unsigned char *)str_skip(index->ids, position * ID_BYTES).ptr);
-    uint64_t offset = big_endian(index->offsets, position, 4);
-    return offset & is_long ? big_endian(index->long_offsets, (size_t)(offset - is_long), 8)
+    git_oid_fromraw(id,
+                    (const unsigned char *)str_skip(index->ids, position * OBJECT_ID_BYTES).ptr);
+    uint64_t offset = object_big_endian(index->offsets, position, 4);
+    return offset & is_long ? object_big_endian(index->long_offsets, (size_t)(offset - is_long), 8)
                             : offset;
 }

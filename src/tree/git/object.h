@@ -6,6 +6,10 @@
 
 #include <git2.h>
 
+enum {
+    OBJECT_ID_BYTES = 20
+};
+
 #define OBJECT_DAMAGED ((struct problem){CAUSE_CORRUPT, S("an object is damaged")})
 
 enum object_form {
@@ -36,5 +40,8 @@ struct pack_index {
 struct problem object_open_index(struct pack_index *index, struct str file);
 /* Gives the id of the object at a position below the count, and returns its offset in the pack. */
 uint64_t object_indexed(git_oid *id, const struct pack_index *index, size_t position);
+
+/* One of a row of numbers that are each `width` bytes wide. Bytes past the end count as zero. */
+uint64_t object_big_endian(struct str bytes, size_t index, size_t width);
 
 #endif

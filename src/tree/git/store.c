@@ -2,20 +2,14 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "tree/git/archived.h"
+#include "tree/git/copies.h"
 #include "tree/git/refs.h"
+#include "tree/git/shortcuts.h"
 #include "tree/source.h"
-
-#include <git2/sys/odb_backend.h>
 
 #if defined(LIBGIT2_VER_MAJOR) && LIBGIT2_VER_MAJOR == 1 && LIBGIT2_VER_MINOR == 6
 #error "libgit2 1.6 cannot parse commits from a wrapped object database; use another release"
 #endif
-
-enum {
-    /* Git, too, tries packs first. */
-    LOOSE_PRIORITY = 1,
-    PACK_PRIORITY = 2
-};
 
 static struct problem explain(struct store *store, int error)
 {
@@ -78,21 +72,39 @@ static void note_absence(struct store *store, struct entry objects)
         store->absence = S("a partial clone lacks its objects; clone it without --filter");
 }
 
-static int add_backend(struct store *store, git_odb_backend *backend, int priority)
+const struct node *store_pack_of(struct store *store, struct entry objects,
+                                 const struct node *index)
 {
-    int error = git_odb_add_backend(store->odb, backend, priority);
-    if (error)
-        backend->free(backend);
-    return error;
+    struct str stem = str_head(index->name, index->name.len - S("idx").len);
+    struct str path = str_format(tree_arena(store->tree), "pack/%.*spack", STR_ARG(stem));
+    struct entries files = tree_lookup(store->tree, objects, path).found;
+    return files.count ? files.items[0].node : NULL;
 }
 
-static int add_disk_backends(struct store *store, const char *path)
+static const char *disk_path(struct store *store, struct str real_path, struct entry entry)
+{
+    struct arena *arena = tree_arena(store->tree);
+    return str_cstring(arena, path_join(arena, real_path, tree_path(store->tree, entry.node)));
+}
+
+/* Each pack is a backend of its own, since libgit2 stops at the first copy that it finds. */
+static int add_disk_backends(struct store *store, struct str real_path, struct entry objects)
 {
     git_odb_backend *backend = NULL;
-    int error = git_odb_backend_loose(&backend, path, -1, 0, 0, 0);
-    error = error ? error : add_backend(store, backend, LOOSE_PRIORITY);
-    error = error ? error : git_odb_backend_pack(&backend, path);
-    return error ? error : add_backend(store, backend, PACK_PRIORITY);
+    int error = git_odb_backend_loose(&backend, disk_path(store, real_path, objects), -1, 0, 0, 0);
+    if (error)
+        return error;
+    copies_add_holder(store->copies, backend);
+    struct entries indexes = tree_glob(store->tree, objects, S("pack/*.idx"));
+    VEC_EACH (index, indexes) {
+        if (!store_pack_of(store, objects, index->node))
+            continue;
+        error = git_odb_backend_one_pack(&backend, disk_path(store, real_path, *index));
+        if (error)
+            return error;
+        copies_add_holder(store->copies, backend);
+    }
+    return 0;
 }
 
 static struct problem add_objects(struct store *store, struct str real_path, struct entry objects)
@@ -101,12 +113,12 @@ static struct problem add_objects(struct store *store, struct str real_path, str
     if (problem.cause)
         return problem;
     note_absence(store, objects);
-    struct arena *arena = tree_arena(store->tree);
-    struct str path = path_join(arena, real_path, tree_path(store->tree, objects.node));
-    int error = real_path.len && !tree_in_archive(objects.node)
-                    ? add_disk_backends(store, str_cstring(arena, path))
-                    : add_backend(store, archived_backend(store, objects), PACK_PRIORITY);
-    return error ? store_fail(store, error) : NO_PROBLEM;
+    int error = 0;
+    if (real_path.len && !tree_in_archive(objects.node))
+        error = add_disk_backends(store, real_path, objects);
+    else
+        copies_add_holder(store->copies, archived_backend(store, objects));
+    return error ? store_fail(store, error) : shortcuts_load(store, objects);
 }
 
 /* By default libgit2 maps more than the worker may, and keeps only small trees. Keeping them all
@@ -125,7 +137,9 @@ static int start_library(void)
 
 static struct problem fill(struct store *store, struct str real_path, struct entries common_dirs)
 {
+    store->copies = copies_backend(store);
     int error = git_odb_new(&store->odb);
+    error = error ? error : git_odb_add_backend(store->odb, store->copies, 1);
     error = error ? error : git_repository_wrap_odb(&store->repository, store->odb);
     struct problem problem = error ? store_fail(store, error) : NO_PROBLEM;
     VEC_EACH (folder, common_dirs) {
@@ -186,6 +200,7 @@ struct problem store_tree_of(struct str *tree_id, struct store *store, struct st
 {
     git_commit *commit = NULL;
     struct problem problem = store_commit(&commit, store, id);
+    problem = problem.cause ? problem : shortcuts_check_commit(store, commit);
     *tree_id = problem.cause ? S("") : store_spell(store, git_commit_tree_id(commit));
     git_commit_free(commit);
     return problem;

@@ -1,0 +1,207 @@
+#include "tree/git/shortcuts.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "tree/git/object.h"
+#include "tree/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FALSE_GRAPH ((struct problem){CAUSE_CORRUPT, S("its commit-graph contradicts its commits")})
+#define FALSE_INDEX                                                                                \
+    ((struct problem){CAUSE_CORRUPT, S("its multi-pack-index contradicts its packs")})
+
+enum {
+    HASH_KIND_OFFSET = 5,
+    CHUNK_COUNT_OFFSET = 6,
+    GRAPH_HEADER_BYTES = 8,
+    INDEX_HEADER_BYTES = 12,
+    CHUNK_ROW_BYTES = 12,
+    COMMIT_ROW_BYTES = OBJECT_ID_BYTES + 16 /* it starts with the tree's id */
+};
+
+struct loader {
+    struct store *store;
+    struct entry objects;
+    struct arena scratch;
+    size_t held_bytes;
+};
+
+/* A pack that a multi-pack-index names. Both list their ids in order. */
+struct named_pack {
+    bool exists;
+    struct pack_index index;
+    size_t next;
+};
+
+struct named_packs {
+    VEC_OF(struct named_pack);
+};
+
+static struct problem hold(struct str *bytes, struct loader *loader, struct arena *arena,
+                           const struct node *file)
+{
+    struct problem problem = tree_read(bytes, loader->store->tree, arena, file,
+                                       LIMIT_GIT_PACK_BYTES - loader->held_bytes);
+    loader->held_bytes += bytes->len;
+    if (problem.cause == CAUSE_TOO_LARGE)
+        problem.detail = S("its indexes are over LIMIT_GIT_PACK_BYTES");
+    return problem;
+}
+
+/* Runs on to the end of the file, as some releases of git do. Empty if it is absent. */
+static struct str chunk(struct str file, size_t header_bytes, const char *name)
+{
+    for (size_t i = 0; i < (unsigned char)str_at(file, CHUNK_COUNT_OFFSET); i++) {
+        struct str row = str_skip(file, header_bytes + i * CHUNK_ROW_BYTES);
+        if (str_take(&row, str_from(name)))
+            return str_skip(file, (size_t)object_big_endian(row, 0, 8));
+    }
+    return S("");
+}
+
+static int by_id(const void *left, const void *right)
+{
+    return memcmp(left, right, OBJECT_ID_BYTES);
+}
+
+/* False unless they are all there and in order, so that every search of them ends alike. */
+static bool read_ids(struct str *ids, struct str file, size_t header_bytes)
+{
+    struct str counts = chunk(file, header_bytes, "OIDF");
+    uint64_t count = 0;
+    for (size_t i = 0; i < 256; i++)
+        if (object_big_endian(counts, i, 4) > count)
+            count = object_big_endian(counts, i, 4);
+    *ids = chunk(file, header_bytes, "OIDL");
+    if (count > ids->len / OBJECT_ID_BYTES)
+        return false;
+    ids->len = (size_t)count * OBJECT_ID_BYTES;
+    for (size_t at = OBJECT_ID_BYTES; at < ids->len; at += OBJECT_ID_BYTES)
+        if (by_id(ids->ptr + at - OBJECT_ID_BYTES, ids->ptr + at) >= 0)
+            return false;
+    return true;
+}
+
+/* Git passes over a file for another hash than the repository's, and only SHA-1 ones are read. */
+static bool is_for_sha256(struct str file)
+{
+    return str_at(file, HASH_KIND_OFFSET) == 2;
+}
+
+static struct problem load_graph(struct loader *loader, const struct node *file)
+{
+    struct arena *arena = tree_arena(loader->store->tree);
+    struct str bytes;
+    struct problem problem = hold(&bytes, loader, arena, file);
+    if (problem.cause || is_for_sha256(bytes))
+        return problem;
+    struct commit_graph graph = {.rows = chunk(bytes, GRAPH_HEADER_BYTES, "CDAT")};
+    if (!read_ids(&graph.ids, bytes, GRAPH_HEADER_BYTES))
+        return FALSE_GRAPH;
+    if (graph.ids.len)
+        VEC_PUSH(arena, &loader->store->graphs, graph);
+    return NO_PROBLEM;
+}
+
+static struct problem open_pack(struct named_pack *pack, struct loader *loader, struct str name)
+{
+    if (str_find_byte(name, '/') != STR_NONE || !str_ends(name, S(".idx")))
+        return FALSE_INDEX;
+    struct str path = path_join(&loader->scratch, S("pack"), name);
+    struct entries files = tree_lookup(loader->store->tree, loader->objects, path).found;
+    pack->exists = files.count;
+    if (!pack->exists)
+        return NO_PROBLEM;
+    struct str bytes;
+    struct problem problem = hold(&bytes, loader, &loader->scratch, files.items[0].node);
+    return problem.cause ? problem : object_open_index(&pack->index, bytes);
+}
+
+static struct problem open_packs(struct named_packs *packs, struct loader *loader, struct str file)
+{
+    struct str names = chunk(file, INDEX_HEADER_BYTES, "PNAM");
+    struct problem problem = NO_PROBLEM;
+    for (uint64_t left = object_big_endian(file, 2, 4); left && !problem.cause; left--) {
+        struct str name;
+        struct named_pack pack = {0};
+        problem =
+            str_cut(&name, &names, names, '\0') ? open_pack(&pack, loader, name) : FALSE_INDEX;
+        VEC_PUSH(&loader->scratch, packs, pack);
+    }
+    return problem;
+}
+
+static bool pack_confirms(struct named_pack *pack, const char *id, uint64_t offset)
+{
+    while (pack->next < pack->index.count) {
+        git_oid indexed;
+        uint64_t indexed_offset = object_indexed(&indexed, &pack->index, pack->next++);
+        if (!by_id(indexed.id, id))
+            return indexed_offset == offset;
+    }
+    return !pack->exists;
+}
+
+static struct problem check_index(struct loader *loader, const struct node *file)
+{
+    const uint64_t is_long = (uint64_t)1 << 31;
+    struct str bytes, ids;
+    struct problem problem = hold(&bytes, loader, &loader->scratch, file);
+    if (problem.cause || is_for_sha256(bytes))
+        return problem;
+    if (!read_ids(&ids, bytes, INDEX_HEADER_BYTES))
+        return FALSE_INDEX;
+    struct named_packs packs = {0};
+    problem = open_packs(&packs, loader, bytes);
+    struct str places = chunk(bytes, INDEX_HEADER_BYTES, "OOFF");
+    struct str long_offsets = chunk(bytes, INDEX_HEADER_BYTES, "LOFF");
+    for (size_t i = 0; i < ids.len / OBJECT_ID_BYTES && !problem.cause; i++) {
+        uint64_t pack = object_big_endian(places, 2 * i, 4);
+        uint64_t offset = object_big_endian(places, 2 * i + 1, 4);
+        if (long_offsets.len && offset & is_long)
+            offset = object_big_endian(long_offsets, (size_t)(offset - is_long), 8);
+        if (pack >= packs.count ||
+            !pack_confirms(&packs.items[pack], ids.ptr + i * OBJECT_ID_BYTES, offset))
+            problem = FALSE_INDEX;
+    }
+    return problem;
+}
+
+struct problem shortcuts_load(struct store *store, struct entry objects)
+{
+    static const struct {
+        const char *pattern;
+        struct problem (*load)(struct loader *loader, const struct node *file);
+    } kinds[] = {
+        {"info/commit-graph", load_graph},
+        {"info/commit-graphs/graph-*.graph", load_graph},
+        {"pack/multi-pack-index", check_index},
+        {"pack/multi-pack-index.d/multi-pack-index-*.midx", check_index},
+    };
+    struct loader loader = {.store = store, .objects = objects};
+    struct problem problem = NO_PROBLEM;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct entries files = tree_glob(store->tree, objects, str_from(kinds[i].pattern));
+        VEC_EACH (file, files)
+            problem = problem.cause ? problem : kinds[i].load(&loader, file->node);
+    }
+    arena_release(&loader.scratch);
+    return problem;
+}
+
+struct problem shortcuts_check_commit(const struct store *store, const git_commit *commit)
+{
+    struct str tree_id = {(const char *)git_commit_tree_id(commit)->id, OBJECT_ID_BYTES};
+    VEC_EACH (graph, store->graphs) {
+        const char *found = bsearch(git_commit_id(commit)->id, graph->ids.ptr,
+                                    graph->ids.len / OBJECT_ID_BYTES, OBJECT_ID_BYTES, by_id);
+        if (!found)
+            continue;
+        size_t position = (size_t)(found - graph->ids.ptr) / OBJECT_ID_BYTES;
+        if (!str_starts(str_skip(graph->rows, position * COMMIT_ROW_BYTES), tree_id))
+            return FALSE_GRAPH;
+    }
+    return NO_PROBLEM;
+}
