@@ -95,7 +95,8 @@
 #define LIMIT_GIT_OBJECT_BYTES (256 * MEBIBYTE)
 /* A repository's files over LIMIT_FILE_BYTES that are unpacked for their first bytes alone. */
 #define LIMIT_GIT_SAMPLED_BYTES (256 * MEBIBYTE)
-/* The packs of a repository inside an archive, which are held in memory. */
+/* The packs of a repository inside an archive, which are held in memory. Likewise any repository's
+ * commit-graphs, and its multi-pack-index with the indexes that it names. */
 #define LIMIT_GIT_PACK_BYTES (512 * MEBIBYTE)
 /* Deltas on the way to one object in such a pack; git writes at most 4,095. */
 #define LIMIT_GIT_DELTAS ((size_t)10000)
@@ -106,8 +107,7 @@
 
 /* Settings */
 
-/* Settings, their words and commands in prose that one scan looks at. No more than LIMIT_HANDOFFS,
- * so that large files cannot fill that up. */
+/* Settings, their words and commands in prose that one scan looks at. */
 #define LIMIT_SELECTED_VALUES ((size_t)100000)
 /* Long keys, and the settings that are copied to tell one handoff from another, in one scan. */
 #define LIMIT_COPIED_BYTES (128 * MEBIBYTE)
