@@ -76,13 +76,24 @@ def tree_bomb_of_long_names(root: Path) -> None:
     repository.set_branches([repository.tree((FOLDER, f"{i:04}", files) for i in range(2000))])
 
 
-@past("LIMIT_READ_FILES")
+def tree_of_settings(repository: Repository, depth: int) -> bytes:
+    """Holds 10 ** depth package.json files."""
+    tree = repository.tree([(FILE, "package.json", repository.add("blob", b"{}"))])
+    for _ in range(depth):
+        tree = repository.tree((FOLDER, str(i), tree) for i in range(10))
+    return tree
+
+
+@past("LIMIT_CLAIMS")
 def tree_bomb_of_settings(root: Path) -> None:
     repository = Repository(root)
-    tree = repository.tree([(FILE, "package.json", repository.add("blob", b"{}"))])
-    for _ in range(7):
-        tree = repository.tree((FOLDER, str(i), tree) for i in range(10))
-    repository.set_branches([tree])
+    repository.set_branches([tree_of_settings(repository, 7)])
+
+
+@past("LIMIT_READ_FILES")
+def costly_branches(root: Path) -> None:
+    repository = Repository(root)
+    branch_from(repository, tree_of_settings(repository, 5), 300)
 
 
 @past("LIMIT_BRANCH_ENTRIES")

@@ -25,12 +25,13 @@ def gaps(root: Path) -> Path:
 
 @past("LIMIT_HANDOFFS")
 def handoffs(root: Path) -> None:
-    content = hooks(limit("LIMIT_HANDOFFS") // 10)
+    """The long path makes each count twice, so this limit comes before LIMIT_SELECTED_VALUES."""
+    content = hooks(limit("LIMIT_HANDOFFS") // 20)
     for i in range(11):
-        write(root / f"{i}/.claude/settings.json", content)
+        write(root / f"{i:0250}/.claude/settings.json", content)
 
 
-@past("LIMIT_HANDOFFS")
+@past("LIMIT_SELECTED_VALUES")
 def handoffs_in_every_byte(root: Path) -> None:
     content = hooks(limit("LIMIT_HANDOFFS"))
     for i in range(limit("LIMIT_READ_BYTES") // len(content)):

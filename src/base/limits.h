@@ -107,6 +107,9 @@
 
 /* Settings */
 
+/* Pairs of a file and a surface that names it, in one scan. A file counts 8 more for each pattern
+ * that finds it. */
+#define LIMIT_CLAIMS ((size_t)4000000)
 /* Settings, their words and commands in prose that one scan looks at. */
 #define LIMIT_SELECTED_VALUES ((size_t)100000)
 /* Long keys, and the settings that are copied to tell one handoff from another, in one scan. */

@@ -5,6 +5,12 @@
 #include "model/place.h"
 #include "parse/encoding.h"
 
+/* A finding's path is hashed for its id and written several times, so a long one counts for more.
+ */
+enum {
+    PATH_BYTES_PER_HANDOFF = 256
+};
+
 struct content {
     struct str bytes;
     struct problem problem;
@@ -24,11 +30,16 @@ static size_t *spares_taken(struct scan *scan, const struct handoff *handoff,
     return SCAN_MEMO(scan, S("spare handoffs"), MAP_KEY(likeness), size_t);
 }
 
+static size_t *handoffs_counted(struct scan *scan)
+{
+    return SCAN_MEMO(scan, S("handoffs counted"), S(""), size_t);
+}
+
 /* Past the limit there is still a little room for each kind of handoff, and for each file within
  * that, so that a flood in the files that are read first does not hide all the others. */
 static bool has_room_for(struct scan *scan, const struct handoff *handoff)
 {
-    if (scan->handoffs.count < LIMIT_HANDOFFS)
+    if (*handoffs_counted(scan) < LIMIT_HANDOFFS)
         return true;
     size_t *of_kind = spares_taken(scan, handoff, NULL);
     if (!*of_kind) {
@@ -50,8 +61,10 @@ void scan_add_handoff(struct scan *scan, struct handoff handoff)
     struct str parts[] = {
         handoff.rule,  handoff.file.path, MAP_KEY(handoff.position), handoff.key,
         handoff.value, handoff.handler,   MAP_KEY(handoff.route),    MAP_KEY(handoff.file.node)};
-    if (has_room_for(scan, &handoff) && is_new(scan, parts, COUNT_OF(parts)))
-        VEC_PUSH(scan->arena, &scan->handoffs, handoff);
+    if (!has_room_for(scan, &handoff) || !is_new(scan, parts, COUNT_OF(parts)))
+        return;
+    *handoffs_counted(scan) += 1 + handoff.file.path.len / PATH_BYTES_PER_HANDOFF;
+    VEC_PUSH(scan->arena, &scan->handoffs, handoff);
 }
 
 void scan_add_gap(struct scan *scan, struct gap gap)

@@ -20,6 +20,7 @@ struct tour {
     const struct commits_job *job;
     struct merge merge;
     size_t entries, allowed_entries;
+    bool has_passed_limit; /* in one of the trees so far */
 };
 
 /* The work on one of them. */
@@ -76,13 +77,34 @@ static void check_borrowed(struct visit *visit, struct tree *commit, struct str 
     }
 }
 
+static bool passes_limit_of_scan(const struct report *report)
+{
+    VEC_EACH (gap, report->gaps)
+        if (gap->problem.cause == CAUSE_LIMIT && gap->blocking && !gap->path.len)
+            return true;
+    return false;
+}
+
+/* Each tree has the budgets of a whole scan. Once one has used any of them up, the answer cannot be
+ * `clear`, and each further tree could cost as much again. */
+static struct problem reason_to_stop(const struct tour *tour)
+{
+    if (tour->entries > tour->allowed_entries)
+        return (struct problem){CAUSE_LIMIT,
+                                S("the branches hold more than LIMIT_BRANCH_ENTRIES allows")};
+    if (tour->has_passed_limit)
+        return (struct problem){
+            CAUSE_LIMIT, S("this and later branches were not read: an earlier one passed a limit")};
+    return NO_PROBLEM;
+}
+
 /* Each tree has an arena of its own, so memory does not grow with the number of branches. */
 static struct problem examine_git_tree(struct visit *visit, struct str ref, struct str tree_id)
 {
     struct tour *tour = visit->tour;
-    if (tour->entries > tour->allowed_entries)
-        return (struct problem){CAUSE_LIMIT,
-                                S("the branches hold more than LIMIT_BRANCH_ENTRIES allows")};
+    struct problem refusal = reason_to_stop(tour);
+    if (refusal.cause)
+        return refusal;
     struct arena arena = {0};
     struct tree *tree = tree_new(&arena);
     store_take_failure(visit->store);
@@ -90,6 +112,7 @@ static struct problem examine_git_tree(struct visit *visit, struct str ref, stru
     check_borrowed(visit, tree, ref);
     struct report part = examine_tree(&arena, tree, tour->job->signatures, tour->job->settings);
     merge_report(&tour->merge, &part, ref);
+    tour->has_passed_limit = passes_limit_of_scan(&part);
     tour->entries += ENTRIES_PER_BRANCH + part.entries;
     if (part.entries > tour->merge.report->entries)
         tour->merge.report->entries = part.entries;

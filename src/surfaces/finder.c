@@ -1,8 +1,15 @@
 #include "surfaces/finder.h"
 
 #include "base/glob.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "model/place.h"
+#include "surfaces/budget.h"
+
+/* Opening a file takes about as long as looking into it for this many surfaces. */
+enum {
+    CLAIMS_PER_FILE = 8
+};
 
 /* One `file` pattern, cut after its first part. Only that part is tried against every name in the
  * tree; the rest is looked up from there, which is how a tool gets through a linked folder. */
@@ -10,6 +17,8 @@ struct watch {
     struct str first, rest;
     bool wants_folder;
     struct stanzas surfaces;
+    struct stanzas among_dependencies; /* those of them that apply there too */
+    struct budget budget; /* its own, so that a flood of one name does not hide the others */
 };
 
 struct watches {
@@ -37,11 +46,19 @@ static struct watches *shelf_for(struct finder *finder, struct str first)
     return &finder->others;
 }
 
+/* An installed package's own build files are not the project's. What fires unasked counts there
+ * too, since a README can say "cd there". */
+static bool applies_among_dependencies(const struct stanza *surface)
+{
+    return trigger_named(stanza_get(surface, "trigger")) <= TRIGGER_ACTIVITY;
+}
+
 static void add_watch(struct finder *finder, const struct stanza *surface, struct str pattern)
 {
     struct arena *arena = finder->scan->arena;
     struct watch *watch = MAP_ENSURE(arena, &finder->by_pattern, pattern, struct watch);
     if (!watch->surfaces.count) {
+        watch->budget = BUDGET_OPEN(finder->scan, LIMIT_CLAIMS);
         watch->wants_folder = str_ends(pattern, S("/"));
         pattern.len -= watch->wants_folder;
         str_cut(&watch->first, &watch->rest, pattern, '/');
@@ -50,6 +67,8 @@ static void add_watch(struct finder *finder, const struct stanza *surface, struc
         VEC_PUSH(arena, shelf, watch);
     }
     VEC_PUSH(arena, &watch->surfaces, surface);
+    if (applies_among_dependencies(surface))
+        VEC_PUSH(arena, &watch->among_dependencies, surface);
 }
 
 static void watch_surface(struct finder *finder, const struct stanza *surface)
@@ -63,35 +82,37 @@ static void watch_surface(struct finder *finder, const struct stanza *surface)
         add_watch(finder, surface, *pattern);
 }
 
-static void add_claim(struct finder *finder, struct entry file, struct claim claim)
+static struct sighting *sighting_of(struct finder *finder, struct entry file)
 {
     struct arena *arena = finder->scan->arena;
     struct str key = str_concat(arena, MAP_KEY(file.node), file.path);
     struct sighting *sighting = MAP_ENSURE(arena, &finder->by_file, key, struct sighting);
-    if (!sighting->claims.count) {
+    if (!sighting->file.node) {
         sighting->file = file;
         VEC_PUSH(arena, &finder->sightings, sighting);
     }
+    return sighting;
+}
+
+static void add_claim(struct arena *arena, struct sighting *sighting, struct claim claim)
+{
     VEC_EACH (earlier, sighting->claims)
         if (earlier->surface == claim.surface)
             return;
     VEC_PUSH(arena, &sighting->claims, claim);
 }
 
-/* An installed package's own build files are not the project's. What fires unasked counts there
- * too, since a README can say "cd there". */
-static bool applies(const struct stanza *surface, bool among_dependencies)
+static void claim_file(struct finder *finder, struct entry file, struct stanzas surfaces,
+                       struct entry project)
 {
-    return !among_dependencies || trigger_named(stanza_get(surface, "trigger")) <= TRIGGER_ACTIVITY;
+    struct sighting *sighting = sighting_of(finder, file);
+    VEC_EACH (surface, surfaces)
+        add_claim(finder->scan->arena, sighting, (struct claim){*surface, project});
 }
 
-static void claim_files(struct finder *finder, const struct watch *watch, struct entries files,
-                        struct claim claim)
+static bool is_wanted_kind(const struct watch *watch, const struct node *node)
 {
-    VEC_EACH (file, files)
-        if (file->node->kind == NODE_LINK ||
-            (file->node->kind == NODE_FOLDER) == watch->wants_folder)
-            add_claim(finder, *file, claim);
+    return node->kind == NODE_LINK || (node->kind == NODE_FOLDER) == watch->wants_folder;
 }
 
 static struct entries files_from(struct tree *tree, struct arena *arena, const struct watch *watch,
@@ -109,23 +130,22 @@ static struct entries files_from(struct tree *tree, struct arena *arena, const s
     return files;
 }
 
-static void take_up(struct finder *finder, const struct watch *watch, const struct node *node)
+static void take_up(struct finder *finder, struct watch *watch, const struct node *node)
 {
     struct scan *scan = finder->scan;
-    bool among_dependencies = place_among_dependencies(scan, node);
-    bool wanted = false;
-    VEC_EACH (surface, watch->surfaces)
-        wanted = wanted || applies(*surface, among_dependencies);
-    if (!wanted)
+    struct stanzas surfaces =
+        place_among_dependencies(scan, node) ? watch->among_dependencies : watch->surfaces;
+    if (!surfaces.count)
         return;
 
     struct entries files = files_from(scan->tree, scan->arena, watch, node);
     if (!files.count)
         return;
     struct entry project = tree_parent(scan->tree, node);
-    VEC_EACH (surface, watch->surfaces)
-        if (applies(*surface, among_dependencies))
-            claim_files(finder, watch, files, (struct claim){*surface, project});
+    VEC_EACH (file, files)
+        if (is_wanted_kind(watch, file->node) &&
+            budget_spend(&watch->budget, CLAIMS_PER_FILE + surfaces.count))
+            claim_file(finder, *file, surfaces, project);
 }
 
 static bool could_start_with(struct str pattern, struct str name)
@@ -140,7 +160,7 @@ static void try_watches(struct finder *finder, const struct watches *watches,
     if (!watches)
         return;
     VEC_EACH (watch, *watches)
-        if (could_start_with((*watch)->first, node->folded) &&
+        if (!(*watch)->budget.refused && could_start_with((*watch)->first, node->folded) &&
             glob_match((*watch)->first, node->folded))
             take_up(finder, *watch, node);
 }
@@ -152,7 +172,7 @@ static int by_path(const void *left, const void *right)
     return str_compare(a->file.path, b->file.path);
 }
 
-struct sightings finder_search(struct scan *scan)
+static struct sightings search(struct scan *scan)
 {
     struct finder finder = {.scan = scan};
     struct stanzas surfaces = signatures_of_kind(scan->signatures, "surface");
@@ -169,4 +189,12 @@ struct sightings finder_search(struct scan *scan)
     }
     VEC_SORT(&finder.sightings, by_path);
     return finder.sightings;
+}
+
+struct sightings finder_search(struct scan *scan)
+{
+    struct sightings *found = SCAN_MEMO(scan, S("sightings"), S(""), struct sightings);
+    if (!found->count)
+        *found = search(scan);
+    return *found;
 }

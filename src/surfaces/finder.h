@@ -19,7 +19,8 @@ struct sightings {
     VEC_OF(struct sighting *);
 };
 
-/* Each file once for each of its names, in the order of their paths. */
+/* Each file once for each of its names, in the order of their paths. Past
+ * LIMIT_CLAIMS the rest are left out, with a gap. */
 struct sightings finder_search(struct scan *scan);
 
 #endif

@@ -6,6 +6,23 @@
 #include "surfaces/readers.h"
 #include "surfaces/shapes.h"
 
+/* One `at` pattern, with its braces expanded. */
+struct way {
+    struct str at;
+    size_t literalness;
+};
+
+struct ways {
+    VEC_OF(struct way);
+};
+
+/* How a stanza selects values, worked out once for all its files. */
+struct plan {
+    doc_reader *reader; /* NULL if its shape takes the file as a whole */
+    bool is_strict;     /* its tool does not recover from damage */
+    struct ways ways;
+};
+
 struct candidate {
     struct match match;
     size_t literalness;
@@ -70,27 +87,40 @@ static void select_values(struct selection *selection, struct candidate from, st
     }
 }
 
-static struct strs ways_of(struct arena *arena, const struct stanza *surface)
+static struct ways ways_of(struct arena *arena, const struct stanza *surface)
 {
-    struct strs ways = {0};
+    struct strs written = {0};
     VEC_EACH (setting, surface->settings)
         if (str_is(setting->key, "at"))
-            glob_expand_braces(&ways, arena, setting->value);
-    if (!ways.count)
-        VEC_PUSH(arena, &ways, S(""));
+            glob_expand_braces(&written, arena, setting->value);
+    if (!written.count)
+        VEC_PUSH(arena, &written, S(""));
+    struct ways ways = {0};
+    VEC_EACH (at, written)
+        VEC_PUSH(arena, &ways, (struct way){*at, literalness_of(*at)});
     return ways;
 }
 
-static void select_in_file(struct selection *selection, struct match match, doc_reader *reader)
+static const struct plan *plan_of(struct scan *scan, const struct stanza *surface)
 {
-    const struct parsed *parsed = scan_parse_config(match.scan, match.file, reader);
-    if (str_is(stanza_get(match.surface, "format"), "json"))
+    struct plan *plan = SCAN_MEMO(scan, S("plans"), MAP_KEY(surface), struct plan);
+    if (!plan->ways.count) {
+        struct str format = stanza_get(surface, "format");
+        *plan = (struct plan){reader_of_format(format), str_is(format, "json"),
+                              ways_of(scan->arena, surface)};
+    }
+    return plan;
+}
+
+static void select_in_file(struct selection *selection, struct match match, const struct plan *plan)
+{
+    const struct parsed *parsed = scan_parse_config(match.scan, match.file, plan->reader);
+    if (plan->is_strict)
         selection->damage = parsed->damage;
-    struct strs ways = ways_of(selection->arena, match.surface);
     VEC_EACH (root, parsed->roots) {
         match.root = match.value = *root;
-        VEC_EACH (at, ways)
-            select_values(selection, (struct candidate){match, literalness_of(*at), NULL}, *at);
+        VEC_EACH (way, plan->ways)
+            select_values(selection, (struct candidate){match, way->literalness, NULL}, way->at);
     }
 }
 
@@ -111,9 +141,9 @@ static void survey_file(struct entries *included, struct scan *scan,
                               .file = sighting->file,
                               .included = included,
                               .project = claim->project};
-        doc_reader *reader = reader_of_format(stanza_get(claim->surface, "format"));
-        if (reader)
-            select_in_file(&selection, match, reader);
+        const struct plan *plan = plan_of(scan, claim->surface);
+        if (plan->reader)
+            select_in_file(&selection, match, plan);
         else
             apply_shape(&match);
     }

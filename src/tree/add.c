@@ -93,14 +93,33 @@ static struct node *make_folder(struct source *source, struct node *parent, stru
     return folder;
 }
 
-static struct node *make_folders(struct source *source, struct node *folder, struct str path)
+/* Archives list neighbours together, so most of a path has been walked for the one before. Takes
+ * that part off *path, and returns the folder that it leads to. */
+static struct node *skip_last_made(const struct tree *tree, struct node *start, struct str *path)
+{
+    struct node *folder = tree->last_made.end;
+    if (!folder || tree->last_made.start != start)
+        return start;
+    struct str last = buf_str(&tree->last_made.path);
+    size_t shared = 0;
+    for (size_t i = 0; i < last.len && i < path->len && last.ptr[i] == path->ptr[i]; i++)
+        if (last.ptr[i] == '/')
+            shared = i + 1;
+    for (struct str part, left = str_skip(last, shared); str_next_field(&part, &left, '/');)
+        if (is_a_name(part))
+            folder = folder->parent;
+    *path = str_skip(*path, shared);
+    return folder;
+}
+
+static struct node *make_folders(struct source *source, struct node *start, struct str whole)
 {
     struct tree *tree = source->tree;
-    if (tree->last_made.start == folder && str_equal(buf_str(&tree->last_made.path), path))
-        return tree->last_made.end;
-    tree->last_made.start = folder;
+    struct str path = whole;
+    struct node *folder = skip_last_made(tree, start, &path);
+    tree->last_made.start = start;
     tree->last_made.path.len = 0;
-    buf_add(&tree->last_made.path, path);
+    buf_add(&tree->last_made.path, whole);
     for (struct str part; folder && str_next_field(&part, &path, '/');)
         if (is_a_name(part))
             folder = make_folder(source, folder, part, 0);

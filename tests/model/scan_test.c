@@ -39,6 +39,16 @@ TEST(a_flood_of_handoffs_leaves_room_for_other_rules_and_files)
     assert_only_gap(&scan, "LIMIT_HANDOFFS");
 }
 
+TEST(a_handoff_with_a_long_path_counts_for_more)
+{
+    struct scan scan = scan_of("flood");
+    struct entry flood = {text_repeated("x", 1024), must_find(scan.tree, "flood").node};
+    for (uint32_t line = 0; line < LIMIT_HANDOFFS; line++)
+        takes(&scan, "decoy", flood, line);
+    assert_int_equal(scan.handoffs.count, LIMIT_HANDOFFS / 5 + LIMIT_SPARE_HANDOFFS_IN_FILE);
+    assert_only_gap(&scan, "LIMIT_HANDOFFS");
+}
+
 TEST(reading_ends_with_its_budget)
 {
     struct scan scan = scan_of("a=1 b=2");
@@ -101,6 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flood_of_handoffs_leaves_room_for_other_rules_and_files),
+        cmocka_unit_test(a_handoff_with_a_long_path_counts_for_more),
         cmocka_unit_test(reading_ends_with_its_budget),
         cmocka_unit_test(only_so_many_files_are_read),
         cmocka_unit_test(too_large_a_file_names_the_limit),

@@ -271,6 +271,21 @@ TEST(a_bomb_of_trees_ends_at_a_limit)
     assert_contains(scan(folder, "--rev bomb app", 3).gaps.items[0].problem.detail, "LIMIT_");
 }
 
+#define ADD_FLOOD_OF_SETTINGS                                                                      \
+    "t=$(printf '100644 blob %s\\tpackage.json\\n' $(echo {} | git hash-object -w --stdin) | "     \
+    "git mktree) && for level in $(seq 17); do "                                                   \
+    "t=$(printf '40000 tree %s\\t%s\\n' $t a $t b | git mktree); done && "                         \
+    "git branch flood $(git commit-tree -m flood $t)"
+
+TEST(a_branch_that_passes_a_limit_is_the_last_to_be_read)
+{
+    struct outcome outcome = scratch_run(with_repository(ADD_FLOOD_OF_SETTINGS),
+                                         "repoguard scan --format json --all-refs app");
+    assert_int_equal(outcome.status, 3);
+    assert_contains(outcome.out, "in refs/heads/flood: more work than LIMIT_CLAIMS allows");
+    assert_contains(outcome.out, "in refs/heads/task: this and later branches were not read");
+}
+
 TEST(a_revision_in_an_archive_that_cannot_be_listed_is_a_gap)
 {
     const char *folder = with_repository("tar czf - . | head -c 60 >../cut.tgz");
@@ -326,6 +341,7 @@ int main(void)
         cmocka_unit_test(true_copies_and_shortcuts_are_no_gap),
         cmocka_unit_test(a_link_with_an_x_bit_is_still_a_link),
         cmocka_unit_test(a_bomb_of_trees_ends_at_a_limit),
+        cmocka_unit_test(a_branch_that_passes_a_limit_is_the_last_to_be_read),
         cmocka_unit_test(a_revision_in_an_archive_that_cannot_be_listed_is_a_gap),
         cmocka_unit_test(hooks_and_config_that_only_a_branch_has_are_never_clear),
         cmocka_unit_test(a_url_gets_the_two_commands),

@@ -14,6 +14,15 @@ struct sniff {
     bool kubernetes, interpreter;
 };
 
+/* A file that another surface has had read, as every package.json is, is not unpacked again. */
+static bool peek(struct str *text, struct scan *scan, struct arena *scratch,
+                 const struct node *file)
+{
+    if (map_get(&scan->contents, MAP_KEY(file)) && !scan_read(text, scan, file).cause)
+        return true;
+    return !tree_read_head(text, scan->tree, scratch, file, LIMIT_FILE_BYTES).cause;
+}
+
 /* Keeps nothing, so that unrelated files cost no memory. One that cannot be read is taken for
  * unrelated, and one that is too large is judged by its start. */
 static struct sniff sniff_file(const struct match *match)
@@ -22,7 +31,7 @@ static struct sniff sniff_file(const struct match *match)
     struct arena scratch = {0};
     struct sniff found = {0};
     struct str text = {0};
-    if (!tree_read_head(&text, scan->tree, &scratch, match->file.node, LIMIT_FILE_BYTES).cause &&
+    if (peek(&text, scan, &scratch, match->file.node) &&
         !encoding_to_utf8(&text, &scratch, text).cause) {
         bool escaped = signatures_match(scan->signatures, "manifest-escaped-word", text);
         found.kubernetes =

@@ -12,7 +12,8 @@
 
 enum {
     FIRST_INPUT_BYTES = 4096, /* most zip entries need no more */
-    BUFFER_BYTES = 64 * 1024
+    BUFFER_BYTES = 64 * 1024,
+    BZIP2_WEIGHT = 3, /* it is the slowest to decompress by far */
 };
 
 /* A compressed tar takes two readers in a row, so that every decompressed byte is counted, even
@@ -57,9 +58,18 @@ static void fail_as(struct decoder *decoder, struct archive *archive)
     fail(decoder, (struct problem){cause_in(message), message.len ? message : S("is damaged")});
 }
 
+/* libarchive does not tell the method of a 7z entry. */
+static bool is_bzip2(const struct decoder *decoder)
+{
+    struct archive *archive = decoder->inflater ? decoder->inflater : decoder->reader;
+    return archive && (archive_filter_code(archive, 0) == ARCHIVE_FILTER_BZIP2 ||
+                       str_contains(str_from(archive_format_name(archive)), S("(bzip")));
+}
+
 static bool spend(struct decoder *decoder, uint64_t count)
 {
-    fail(decoder, context_spend(decoder->bytes->context, count));
+    uint64_t weight = is_bzip2(decoder) ? BZIP2_WEIGHT : 1;
+    fail(decoder, context_spend(decoder->bytes->context, count * weight));
     return !decoder->problem.cause;
 }
 
