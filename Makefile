@@ -65,6 +65,7 @@ clean:
 
 include mk/bench.mk
 include mk/check.mk
+include mk/coverage.mk
 include mk/fuzz.mk
 include mk/generate.mk
 include mk/peers.mk

@@ -114,6 +114,9 @@ static struct str granted_folders(struct str calls)
 
 TEST(a_scan_starts_nothing_writes_nothing_and_reads_only_its_target)
 {
+#ifdef REPOGUARD_COVERAGE
+    skip(); /* That build writes its counters. */
+#endif
     static const struct {
         const char *words, *target, *granted;
     } scans[] = {
