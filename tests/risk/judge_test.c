@@ -152,7 +152,7 @@ TEST(a_file_of_decoys_leaves_room_for_a_later_one)
 {
     struct buf text = {.arena = test_arena()};
     buf_add(&text, S("-- .claude/skills/a/SKILL.md --\n"));
-    for (size_t i = 0; i <= LIMIT_HANDOFFS; i++)
+    for (size_t i = 0; i <= LIMIT_SELECTED_VALUES; i++)
         buf_add(&text, S("!`ls`\n"));
     buf_add(
         &text,
