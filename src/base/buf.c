@@ -31,12 +31,6 @@ void buf_add(struct buf *buf, struct str s)
     buf->len += s.len;
 }
 
-void buf_add_byte(struct buf *buf, char byte)
-{
-    *buf_reserve(buf, 1) = byte;
-    buf->len++;
-}
-
 __attribute__((format(printf, 2, 0))) static void add_formatted(struct buf *buf, const char *format,
                                                                 va_list arguments)
 {

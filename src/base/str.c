@@ -37,7 +37,7 @@ bool str_equal_nocase(struct str a, struct str b)
     if (a.len != b.len)
         return false;
     for (size_t i = 0; i < a.len; i++)
-        if (char_lower(a.ptr[i]) != char_lower(b.ptr[i]))
+        if (a.ptr[i] != b.ptr[i] && char_lower(a.ptr[i]) != char_lower(b.ptr[i]))
             return false;
     return true;
 }
@@ -54,29 +54,14 @@ int str_compare(struct str a, struct str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-bool str_starts(struct str s, struct str prefix)
-{
-    return str_equal(str_head(s, prefix.len), prefix);
-}
-
 bool str_starts_nocase(struct str s, struct str prefix)
 {
     return str_equal_nocase(str_head(s, prefix.len), prefix);
 }
 
-bool str_ends(struct str s, struct str suffix)
-{
-    return s.len >= suffix.len && str_equal(str_skip(s, s.len - suffix.len), suffix);
-}
-
 bool str_ends_nocase(struct str s, struct str suffix)
 {
     return s.len >= suffix.len && str_equal_nocase(str_skip(s, s.len - suffix.len), suffix);
-}
-
-struct str str_slice(struct str s, size_t start, size_t end)
-{
-    return str_skip(str_head(s, end), start);
 }
 
 static struct str skip_space(struct str s)
@@ -126,14 +111,6 @@ size_t str_find_last_byte(struct str s, char byte)
 bool str_contains(struct str s, struct str needle)
 {
     return str_find(s, needle) != STR_NONE;
-}
-
-bool str_take(struct str *s, struct str prefix)
-{
-    if (!str_starts(*s, prefix))
-        return false;
-    *s = str_skip(*s, prefix.len);
-    return true;
 }
 
 bool str_cut(struct str *before, struct str *after, struct str s, char separator)

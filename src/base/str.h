@@ -34,6 +34,12 @@ static inline struct str str_from(const char *text)
     return (struct str){text, text ? strlen(text) : 0};
 }
 
+/* The byte at an index, or NUL past the end. */
+static inline char str_at(struct str s, size_t index)
+{
+    return (char)(index < s.len ? s.ptr[index] : '\0');
+}
+
 /* The copy is followed by a NUL. */
 struct str str_copy(struct arena *arena, struct str s);
 const char *str_cstring(struct arena *arena, struct str s);
@@ -42,28 +48,21 @@ struct str str_lower(struct arena *arena, struct str s);
 
 static inline bool str_equal(struct str a, struct str b)
 {
-    return a.len == b.len && (!a.len || memcmp(a.ptr, b.ptr, a.len) == 0);
+    /* Most strings differ at once, which is cheaper to see than to call memcmp. */
+    return a.len == b.len && (!a.len || (*a.ptr == *b.ptr && memcmp(a.ptr, b.ptr, a.len) == 0));
 }
 
 bool str_equal_nocase(struct str a, struct str b);
 static inline bool str_is(struct str s, const char *text)
 {
-    return str_equal(s, str_from(text));
+    return str_at(s, 0) == (text ? *text : '\0') && str_equal(s, str_from(text));
 }
 
 bool str_is_nocase(struct str s, const char *text);
 /* Orders bytewise, as memcmp does. */
 int str_compare(struct str a, struct str b);
-bool str_starts(struct str s, struct str prefix);
 bool str_starts_nocase(struct str s, struct str prefix);
-bool str_ends(struct str s, struct str suffix);
 bool str_ends_nocase(struct str s, struct str suffix);
-
-/* The byte at an index, or NUL past the end. */
-static inline char str_at(struct str s, size_t index)
-{
-    return (char)(index < s.len ? s.ptr[index] : '\0');
-}
 
 /* Indexes past the end are moved back to it. */
 static inline struct str str_head(struct str s, size_t count)
@@ -78,7 +77,31 @@ static inline struct str str_skip(struct str s, size_t count)
     return count ? (struct str){s.ptr + count, s.len - count} : s;
 }
 
-struct str str_slice(struct str s, size_t start, size_t end);
+static inline struct str str_slice(struct str s, size_t start, size_t end)
+{
+    return str_skip(str_head(s, end), start);
+}
+
+/* These are inline so that a comparison with a literal costs no call. */
+static inline bool str_starts(struct str s, struct str prefix)
+{
+    return s.len >= prefix.len && str_equal((struct str){s.ptr, prefix.len}, prefix);
+}
+
+static inline bool str_ends(struct str s, struct str suffix)
+{
+    return s.len >= suffix.len && str_equal(str_skip(s, s.len - suffix.len), suffix);
+}
+
+/* Removes a prefix from *s if it is there. */
+static inline bool str_take(struct str *s, struct str prefix)
+{
+    if (!str_starts(*s, prefix))
+        return false;
+    *s = str_skip(*s, prefix.len);
+    return true;
+}
+
 /* Without ASCII white space at either end. */
 struct str str_trim(struct str s);
 
@@ -87,8 +110,6 @@ size_t str_find_byte(struct str s, char byte);
 size_t str_find_last_byte(struct str s, char byte);
 bool str_contains(struct str s, struct str needle);
 
-/* Removes a prefix from *s if it is there. */
-bool str_take(struct str *s, struct str prefix);
 /* Splits at the first separator. Without one: false, all of s before and nothing after. */
 bool str_cut(struct str *before, struct str *after, struct str s, char separator);
 

@@ -26,14 +26,11 @@ static uint32_t decode_sequence(struct str s)
     return is_scalar(character) && encoded_length(character) == length ? character : UTF8_INVALID;
 }
 
-bool utf8_next(uint32_t *character, struct str *rest)
+uint32_t utf8_take_sequence(struct str *rest)
 {
-    if (!rest->len)
-        return false;
-    unsigned char lead = (unsigned char)rest->ptr[0];
-    *character = lead < 0x80 ? lead : decode_sequence(*rest);
-    *rest = str_skip(*rest, *character == UTF8_INVALID ? 1 : encoded_length(*character));
-    return true;
+    uint32_t character = decode_sequence(*rest);
+    *rest = str_skip(*rest, character == UTF8_INVALID ? 1 : encoded_length(character));
+    return character;
 }
 
 void utf8_add(struct buf *out, uint32_t character)

@@ -7,8 +7,21 @@
 /* Stands for one byte that starts no valid sequence. */
 #define UTF8_INVALID UINT32_C(0xffffffff)
 
+/* For utf8_next: *rest starts with a byte that is not ASCII. */
+uint32_t utf8_take_sequence(struct str *rest);
+
 /* Takes one character from *rest, or one byte as UTF8_INVALID; false at the end. */
-bool utf8_next(uint32_t *character, struct str *rest);
+static inline bool utf8_next(uint32_t *character, struct str *rest)
+{
+    if (!rest->len)
+        return false;
+    *character = (unsigned char)*rest->ptr;
+    if (*character < 0x80)
+        *rest = str_skip(*rest, 1);
+    else
+        *character = utf8_take_sequence(rest);
+    return true;
+}
 
 /* A surrogate or a value past U+10FFFF is added as U+FFFD. */
 void utf8_add(struct buf *out, uint32_t character);

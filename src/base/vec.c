@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *vec_make_room(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+void *vec_grow(struct arena *arena, const void *items, size_t count, size_t *capacity, size_t size)
 {
-    if (count < *capacity)
-        return items;
     *capacity = count ? count * 2 : 2;
     void *larger = arena_alloc(arena, *capacity, size);
     return count ? memcpy(larger, items, count * size) : larger;

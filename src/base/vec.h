@@ -35,8 +35,15 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* For the macros above. */
-__attribute__((returns_nonnull)) void *vec_make_room(struct arena *arena, void *items, size_t count,
-                                                     size_t *capacity, size_t size);
+__attribute__((returns_nonnull)) void *vec_grow(struct arena *arena, const void *items,
+                                                size_t count, size_t *capacity, size_t size);
+
+__attribute__((returns_nonnull)) static inline void *
+vec_make_room(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+{
+    return count < *capacity ? items : vec_grow(arena, items, count, capacity, size);
+}
+
 void vec_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #endif
