@@ -93,10 +93,28 @@ static struct strs requests(void)
     return seeds;
 }
 
+/* The commits are alike, so that some are stored as deltas. */
+static struct strs packed_repository(void)
+{
+    struct strs seeds = {0};
+    add_seed(
+        &seeds,
+        scratch_must(scratch_folder(),
+                     "git init -q . && for n in 1 2 3; do seq $n 99 >a && git add a && "
+                     "git commit -qm \"$(seq 99)\"; done && git repack -qad && cd .git/objects && "
+                     "for kind in idx pack; do mv pack/*.$kind pack/pack-a.$kind; done && "
+                     "git multi-pack-index write && git commit-graph write --reachable && "
+                     "printf %%s \"$(git rev-parse HEAD~)\" && for name in " OBJECT_FILES "; do "
+                     "printf " OBJECT_SEPARATOR " && cat $name; done"));
+    return seeds;
+}
+
 struct strs fuzz_seeds(const struct fuzz_target *target)
 {
     if (target->seeds == SEED_REQUESTS)
         return requests();
+    if (target->seeds == SEED_OBJECTS)
+        return packed_repository();
     struct strs seeds = {0}, paths = fixture_paths();
     VEC_EACH (path, paths)
         add_fixture(&seeds, target, *path);

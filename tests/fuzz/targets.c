@@ -24,6 +24,7 @@
 #include "tree/archive/context.h"
 #include "tree/archive/zip_index.h"
 #include "tree/git/listing.h"
+#include "tree/git/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -214,6 +215,35 @@ static void run_archive(struct arena *arena, struct str input)
     tree_close(tree);
 }
 
+static struct str next_part(struct str *rest)
+{
+    struct str part = str_head(*rest, str_find(*rest, S(OBJECT_SEPARATOR)));
+    *rest = str_skip(*rest, part.len + S(OBJECT_SEPARATOR).len);
+    return part;
+}
+
+static void run_git_objects(struct arena *arena, struct str input)
+{
+    struct str commit = next_part(&input);
+    struct memory_files files = {0};
+    for (struct str name, names = S(OBJECT_FILES); input.len && str_next_word(&name, &names);) {
+        struct str path = str_concat(arena, S("objects/"), name);
+        VEC_PUSH(arena, &files, (struct memory_file){path, next_part(&input), NODE_FILE, false});
+    }
+    struct tree *tree = tree_new(arena);
+    memory_list(tree, files);
+    struct entries git_dirs = {0};
+    VEC_PUSH(arena, &git_dirs, tree_root(tree));
+    struct store *store;
+    check_problem(store_open(&store, tree, S(""), git_dirs));
+    if (store) {
+        struct str tree_id;
+        check_problem(store_tree_of(&tree_id, store, commit));
+        store_close(store);
+    }
+    tree_close(tree);
+}
+
 static void copy_zip_names(const struct zip_entry *entry, void *arena)
 {
     str_concat(arena, entry->central.name, entry->central.unicode_name);
@@ -290,6 +320,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"script", run_script, SEED_FILES, "*.sh .envrc *.ps1 *.bat *.cmd *akefile *.mk *ustfile"},
     {"zip", run_zip, SEED_ARCHIVES, ".zip"},
     {"archive", run_archive, SEED_ARCHIVES, ".zip .tar .tar.gz"},
+    {"git-objects", run_git_objects, SEED_OBJECTS, NULL},
     {"report", run_report, SEED_REPORT, NULL},
     {"canary", run_canary, SEED_REQUESTS, NULL},
     {"scan", run_scan, SEED_FIXTURE, NULL},

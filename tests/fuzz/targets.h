@@ -11,7 +11,13 @@ enum seed_kind {
     SEED_REPORT,   /* the report on each fixture */
     SEED_REQUESTS, /* what the probe sends to its canary */
     SEED_FIXTURE,  /* each fixture's text */
+    SEED_OBJECTS,  /* a repository that git has packed */
 };
+
+/* An input of git-objects is a commit's id and then these files, with the separator between them.
+ */
+#define OBJECT_FILES "pack/pack-a.idx pack/pack-a.pack pack/multi-pack-index info/commit-graph"
+#define OBJECT_SEPARATOR "=NEXT="
 
 struct fuzz_target {
     const char *name;
