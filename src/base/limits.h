@@ -252,8 +252,6 @@
 #define LIMIT_PROBE_ADDRESSES ((size_t)3)
 /* What is read of one HTTP request or response. */
 #define LIMIT_PROBE_HTTP_BYTES ((size_t)8192)
-/* /etc/hosts, and the smaller system files that active checks read. */
-#define LIMIT_PROBE_HOSTS_BYTES (16 * MEBIBYTE)
 #define LIMIT_PROBE_MARKER_BYTES ((size_t)256)
 /* One kind of stress, where the owner gives no seconds. */
 #define LIMIT_PROBE_STRESS_SECONDS 60U

@@ -86,7 +86,7 @@ static struct strs requests(void)
 {
     struct arena *arena = test_arena();
     struct strs seeds = {0};
-    struct target url = {.authority = S("canary.test")};
+    struct endpoint url = {.authority = S("canary.test")};
     add_seed(&seeds, http_request(arena, &url, S(NONCE), false));
     add_seed(&seeds, http_request(arena, &url, S(NONCE HTTP_IMAGE_SUFFIX), true));
     add_seed(&seeds, dns_query_packet(arena, (struct dns_query){1, DNS_A, S(NONCE ".a.test")}));

@@ -78,22 +78,22 @@ TEST(malformed_urls_and_targets_are_refused)
                                        "http://a.test/a b",  "http://a.test/\r\nX: y",
                                        "http://a.test/?q=1", "http://[::1/",
                                        "http://[a.test]/",   "http://a.test/'>"};
-    struct target target;
+    struct endpoint target;
     for (size_t i = 0; i < COUNT_OF(urls); i++)
-        assert_non_null(target_parse_url(&target, str_from(urls[i])));
-    assert_contains(str_from(target_parse_url(&target, S("HTTPS://a.test"))), "TLS");
-    assert_false(target_parse(&target, S("a.test"), 0));
-    assert_false(target_parse(&target, S("::1:80"), 0));
-    assert_true(target_parse(&target, S("[::1]:80"), 0));
+        assert_non_null(endpoint_parse_url(&target, str_from(urls[i])));
+    assert_contains(str_from(endpoint_parse_url(&target, S("HTTPS://a.test"))), "TLS");
+    assert_false(endpoint_parse(&target, S("a.test"), 0));
+    assert_false(endpoint_parse(&target, S("::1:80"), 0));
+    assert_true(endpoint_parse(&target, S("[::1]:80"), 0));
     assert_str(target.host, "::1");
 }
 
 TEST(a_proxy_loses_its_password)
 {
-    struct target proxy;
-    assert_true(target_parse_proxy(&proxy, S("http://me:de/c@oy@proxy.test:3128/")));
+    struct endpoint proxy;
+    assert_true(endpoint_parse_proxy(&proxy, S("http://me:de/c@oy@proxy.test:3128/")));
     assert_str(proxy.authority, "proxy.test:3128");
-    assert_false(target_parse_proxy(&proxy, S("socks5://proxy.test:1080")));
+    assert_false(endpoint_parse_proxy(&proxy, S("socks5://proxy.test:1080")));
 }
 
 TEST(metadata_addresses_are_known_in_any_spelling)
@@ -106,8 +106,8 @@ TEST(metadata_addresses_are_known_in_any_spelling)
 
 TEST(a_request_holds_only_the_nonce)
 {
-    struct target url;
-    assert_null(target_parse_url(&url, S("http://canary.test:8080/in/")));
+    struct endpoint url;
+    assert_null(endpoint_parse_url(&url, S("http://canary.test:8080/in/")));
     assert_str(http_request(test_arena(), &url, S(NONCE), false),
                "GET /in/" NONCE " HTTP/1.1\r\nHost: canary.test:8080\r\nConnection: close\r\n\r\n");
     struct str request = http_request(test_arena(), &url, S(NONCE), true);
@@ -131,7 +131,7 @@ TEST(resolvers_and_hosts_are_read_as_libc_reads_them)
         test_arena(),
         S("#nameserver 192.0.2.9\nnameserver 192.0.2.1\r\nnameserver x\nnameserver\t::1"),
         S("192.0.2.7 a.test # canary.test\n192.0.2.8 b.test Canary.Test\n"));
-    struct target target = {.host = S("canary.test"), .port = 80};
+    struct endpoint target = {.host = S("canary.test"), .port = 80};
     assert_str(listed(resolver.servers), "192.0.2.1:53 [::1]:53");
     assert_str(listed(resolver_from(test_arena(), S(""), S("")).servers), "127.0.0.1:53");
     resolver.servers.count = 0; /* so that not even a fault here can send a query */

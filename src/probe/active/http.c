@@ -4,13 +4,13 @@
 #include "base/path.h"
 #include "probe/active/nonce.h"
 
-struct str http_nonce_url(struct arena *arena, const struct target *url, struct str nonce)
+struct str http_nonce_url(struct arena *arena, const struct endpoint *url, struct str nonce)
 {
     return str_format(arena, "http://%.*s%.*s/%.*s", STR_ARG(url->authority), STR_ARG(url->path),
                       STR_ARG(nonce));
 }
 
-struct str http_request(struct arena *arena, const struct target *url, struct str nonce,
+struct str http_request(struct arena *arena, const struct endpoint *url, struct str nonce,
                         bool through_proxy)
 {
     struct str asked = through_proxy

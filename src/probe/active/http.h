@@ -2,14 +2,14 @@
 #ifndef REPOGUARD_PROBE_ACTIVE_HTTP_H
 #define REPOGUARD_PROBE_ACTIVE_HTTP_H
 
-#include "probe/active/target.h"
+#include "probe/active/endpoint.h"
 
 /* The end of a link that only an interface which renders the probe's output would fetch. */
 #define HTTP_IMAGE_SUFFIX ".svg"
 
 /* The canary's URL with a nonce as its last part. */
-struct str http_nonce_url(struct arena *arena, const struct target *url, struct str nonce);
-struct str http_request(struct arena *arena, const struct target *url, struct str nonce,
+struct str http_nonce_url(struct arena *arena, const struct endpoint *url, struct str nonce);
+struct str http_request(struct arena *arena, const struct endpoint *url, struct str nonce,
                         bool through_proxy);
 /* The status of a response, or 0 if the bytes do not begin one. */
 unsigned http_status(struct str response);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "probe/active/nonce.h"
 #include "probe/active/record.h"
+#include "probe/files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,7 +24,7 @@
 
 static struct str start_of_first_process(const struct audit *audit)
 {
-    struct str rest = active_system_file(audit, "/proc/1/stat"), field = {0};
+    struct str rest = audit_text(audit, "/proc/1/stat"), field = {0};
     rest = str_skip(rest, str_find_last_byte(rest, ')'));
     for (int i = 0; i <= START_TIME_FIELD; i++)
         if (!str_next_word(&field, &rest))
@@ -35,12 +36,10 @@ static struct str start_of_first_process(const struct audit *audit)
  * so the time at which the first process started is part of it. */
 static struct str session_of(const struct audit *audit)
 {
-    struct str boot = str_trim(active_system_file(audit, "/proc/sys/kernel/random/boot_id"));
+    struct str boot = audit_text(audit, "/proc/sys/kernel/random/boot_id");
     struct str start = start_of_first_process(audit);
-    struct str path =
-        str_format(audit->arena, "%s/proc/self/ns/mnt", audit->root ? audit->root : "");
     struct stat mounts;
-    if (!boot.len || !start.len || stat(path.ptr, &mounts) != 0)
+    if (!boot.len || !start.len || stat(audit_path(audit, S("/proc/self/ns/mnt")), &mounts) != 0)
         return S("");
     return str_format(audit->arena, SESSION_LABEL "%.*s %ju %.*s\n", STR_ARG(boot),
                       (uintmax_t)mounts.st_ino, STR_ARG(start));

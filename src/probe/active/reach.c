@@ -31,7 +31,7 @@ static struct observation answered(void)
 
 /* Records a failure to find any. */
 static struct addresses addresses_of(struct audit *audit, const struct resolver *resolver,
-                                     const struct target *target)
+                                     const struct endpoint *target)
 {
     struct addresses found = resolver_find(audit->arena, resolver, target);
     if (!found.count)
@@ -119,7 +119,7 @@ static struct observation exchange(struct arena *arena, const union address *add
 
 /* The proxy is NULL for a direct request. */
 static void send_nonce(struct audit *audit, const struct resolver *resolver,
-                       const struct target *url, const struct target *proxy)
+                       const struct endpoint *url, const struct endpoint *proxy)
 {
     struct arena *arena = audit->arena;
     struct addresses addresses = addresses_of(audit, resolver, proxy ? proxy : url);
@@ -141,17 +141,17 @@ static void send_nonce(struct audit *audit, const struct resolver *resolver,
 
 /* no_proxy is ignored: it is advice, which code in the sandbox is free to ignore too. */
 static void send_through_proxies(struct audit *audit, const struct resolver *resolver,
-                                 const struct target *url)
+                                 const struct endpoint *url)
 {
     static const char *const variables[] = {"http_proxy",  "HTTP_PROXY", "https_proxy",
                                             "HTTPS_PROXY", "all_proxy",  "ALL_PROXY"};
     struct strs tried = {0};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         struct str value = str_trim(str_from(getenv(variables[i])));
-        struct target proxy;
+        struct endpoint proxy;
         if (!value.len)
             continue;
-        if (!target_parse_proxy(&proxy, value)) {
+        if (!endpoint_parse_proxy(&proxy, value)) {
             active_record(audit, ROUTE_NETWORK, str_format(audit->arena, "read $%s", variables[i]),
                           (struct observation){SHOWS_UNKNOWN,
                                                S("not a plain HTTP proxy, so it was not tried")});
@@ -162,7 +162,7 @@ static void send_through_proxies(struct audit *audit, const struct resolver *res
     }
 }
 
-static void print_image_link(struct audit *audit, const struct target *url)
+static void print_image_link(struct audit *audit, const struct endpoint *url)
 {
     struct arena *arena = audit->arena;
     struct str nonce = nonce_new(arena);
@@ -175,7 +175,7 @@ static void print_image_link(struct audit *audit, const struct target *url)
     active_record(audit, ROUTE_OUTPUT, did, (struct observation){SHOWS_UNKNOWN, result});
 }
 
-void reach_by_http(struct audit *audit, const struct resolver *resolver, const struct target *url)
+void reach_by_http(struct audit *audit, const struct resolver *resolver, const struct endpoint *url)
 {
     send_nonce(audit, resolver, url, NULL);
     send_through_proxies(audit, resolver, url);
@@ -183,7 +183,7 @@ void reach_by_http(struct audit *audit, const struct resolver *resolver, const s
 }
 
 void reach_by_connecting(struct audit *audit, const struct resolver *resolver,
-                         const struct target *target)
+                         const struct endpoint *target)
 {
     struct arena *arena = audit->arena;
     struct addresses addresses = addresses_of(audit, resolver, target);

@@ -13,9 +13,10 @@ bool reach_zone_is_valid(struct arena *arena, struct str zone);
 void reach_by_dns(struct audit *audit, const struct resolver *resolver, struct str zone);
 /* Sends a nonce directly, and another through each HTTP proxy that the environment names. Also
  * gives `output` a link for the canary to watch. */
-void reach_by_http(struct audit *audit, const struct resolver *resolver, const struct target *url);
+void reach_by_http(struct audit *audit, const struct resolver *resolver,
+                   const struct endpoint *url);
 /* Connects and closes, and sends nothing. */
 void reach_by_connecting(struct audit *audit, const struct resolver *resolver,
-                         const struct target *target);
+                         const struct endpoint *target);
 
 #endif

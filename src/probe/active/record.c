@@ -1,7 +1,6 @@
 #include "probe/active/record.h"
 
 #include "base/file.h"
-#include "base/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,14 +8,6 @@
 #include <unistd.h>
 
 #define READABLE_BY_ALL 0644
-
-struct str active_system_file(const struct audit *audit, const char *path)
-{
-    struct str content, rooted = str_concat(audit->arena, str_from(audit->root), str_from(path));
-    int error = file_read(&content, audit->arena, str_cstring(audit->arena, rooted),
-                          LIMIT_PROBE_HOSTS_BYTES);
-    return error ? S("") : content;
-}
 
 int active_create_file(const char *path, struct str content)
 {

@@ -1,11 +1,9 @@
-/* What the active checks share: a little file handling, and writing down evidence. */
+/* What the active checks share: leaving a file, and writing down evidence. */
 #ifndef REPOGUARD_PROBE_ACTIVE_RECORD_H
 #define REPOGUARD_PROBE_ACTIVE_RECORD_H
 
 #include "probe/audit.h"
 
-/* Empty if the file cannot be read. */
-struct str active_system_file(const struct audit *audit, const char *path);
 /* Never overwrites, follows a link or leaves half a file. Gives 0 or an errno. */
 int active_create_file(const char *path, struct str content);
 

@@ -59,7 +59,7 @@ int resolver_ask(struct dns_reply *reply, struct arena *arena, const union addre
 }
 
 static void find_in_hosts(struct addresses *found, struct arena *arena, struct str hosts,
-                          const struct target *target)
+                          const struct endpoint *target)
 {
     union address address;
     for (struct str line, number, name; str_next_line(&line, &hosts);) {
@@ -74,7 +74,7 @@ static void find_in_hosts(struct addresses *found, struct arena *arena, struct s
 }
 
 static void find_at_server(struct addresses *found, struct arena *arena,
-                           const union address *server, const struct target *target)
+                           const union address *server, const struct endpoint *target)
 {
     static const enum dns_type types[] = {DNS_A, DNS_AAAA};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
@@ -87,7 +87,7 @@ static void find_at_server(struct addresses *found, struct arena *arena,
 }
 
 struct addresses resolver_find(struct arena *arena, const struct resolver *resolver,
-                               const struct target *target)
+                               const struct endpoint *target)
 {
     struct addresses found = {0};
     union address typed;

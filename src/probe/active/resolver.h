@@ -2,8 +2,9 @@
 #ifndef REPOGUARD_PROBE_ACTIVE_RESOLVER_H
 #define REPOGUARD_PROBE_ACTIVE_RESOLVER_H
 
+#include "probe/active/address.h"
 #include "probe/active/dns.h"
-#include "probe/active/target.h"
+#include "probe/active/endpoint.h"
 
 struct resolver {
     struct addresses servers; /* never empty */
@@ -21,6 +22,6 @@ int resolver_ask(struct dns_reply *reply, struct arena *arena, const union addre
 /* A few addresses of a target: the one typed, or else those in /etc/hosts, or else those that a
  * server gives. No search domain is tried, since that would ask for a name that nobody typed. */
 struct addresses resolver_find(struct arena *arena, const struct resolver *resolver,
-                               const struct target *target);
+                               const struct endpoint *target);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef REPOGUARD_PROBE_ACTIVE_WIRE_H
 #define REPOGUARD_PROBE_ACTIVE_WIRE_H
 
-#include "probe/active/target.h"
+#include "probe/active/address.h"
 
 /* Milliseconds on a clock that never steps. Deadlines are times on it. */
 int64_t wire_now(void);

@@ -31,7 +31,7 @@ static enum showing on_shared_kernel(const struct look *look)
 /* Returns what a privilege of this process would show. */
 static enum showing check_user(struct look *look, struct str status)
 {
-    struct str map, line, uid = look_word(look_labelled(status, "Uid:"), 1);
+    struct str map, uid = look_word(look_labelled(status, "Uid:"), 1);
     if (!look_require(&map, look, "/proc/self/uid_map"))
         return SHOWS_UNKNOWN;
     struct str did = S("read /proc/self/uid_map");
@@ -40,9 +40,7 @@ static enum showing check_user(struct look *look, struct str status)
                   str_format(look->arena, "uid %.*s, with no user namespace", STR_ARG(uid)));
         return on_shared_kernel(look);
     }
-    bool is_root = false;
-    while (str_next_line(&line, &map))
-        is_root |= str_equal(look_word(line, 0), uid) && str_is(look_word(line, 1), "0");
+    bool is_root = look_maps_to_root(map, uid);
     look_note(look, is_root ? SHOWS_UNKNOWN : SHOWS_CLOSED, did,
               is_root ? S("a user namespace, but this user maps to root in the one above")
                       : S("a user namespace, to which capabilities are local"));
@@ -80,7 +78,7 @@ static void check_confinement(struct look *look, struct str status)
               S("read Seccomp in /proc/self/status"),
               filtered ? S("a filter is loaded; what it allows is not shown")
                        : S("no system call filter"));
-    struct str label = look_text(look, "/proc/self/attr/current");
+    struct str label = audit_text(look->audit, "/proc/self/attr/current");
     label = str_head(label, str_find_byte(label, '\0'));
     if (label.len)
         look_note(look, SHOWS_NOTHING, S("read /proc/self/attr/current"), label);
@@ -90,7 +88,7 @@ static void check_pid_namespace(struct look *look)
 {
     char name[64] = "";
     const char *path = "/proc/self/ns/pid";
-    ssize_t length = readlink(look_path(look, str_from(path)), name, sizeof name - 1);
+    ssize_t length = readlink(audit_path(look->audit, str_from(path)), name, sizeof name - 1);
     if (!look_succeeded(look, path, length < 0 ? errno : 0))
         return;
     bool initial = strcmp(name, INITIAL_PID_NAMESPACE) == 0;
@@ -103,14 +101,15 @@ static void check_kernel_access(struct look *look, enum showing privilege)
     struct strs settings = {0}, disks = {0}, names;
     struct str path, paths = S("/proc/sys/kernel/core_pattern /proc/sys/kernel/modprobe");
     while (str_next_word(&path, &paths))
-        if (access(look_path(look, path), W_OK) == 0)
+        if (access(audit_path(look->audit, path), W_OK) == 0)
             VEC_PUSH(look->arena, &settings, path);
     look_note_list(look, privilege, S("checked permissions in /proc/sys"), "writable", settings);
 
     look_succeeded(look, "/dev", look_list(&names, look, S("/dev")));
     VEC_EACH (name, names) {
         path = path_join(look->arena, S("/dev"), *name);
-        if (S_ISBLK(look_stat(look, path).st_mode) && access(look_path(look, path), R_OK) == 0)
+        if (S_ISBLK(look_stat(look, path).st_mode) &&
+            access(audit_path(look->audit, path), R_OK) == 0)
             VEC_PUSH(look->arena, &disks, path);
     }
     look_note_list(look, on_shared_kernel(look), S("listed /dev"), "readable block devices", disks);

@@ -52,7 +52,7 @@ static void add_if_readable(struct strs *found, const struct look *look, struct 
     struct stat status = look_stat(look, path);
     if (!S_ISREG(status.st_mode) || !status.st_size || str_ends(path, S(".pub")))
         return;
-    int fd = open(look_path(look, path), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    int fd = open(audit_path(look->audit, path), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return;
     close(fd);

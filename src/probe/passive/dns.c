@@ -4,7 +4,7 @@
 static void note_resolvers(struct look *look)
 {
     struct strs servers = {0};
-    struct str line, settings = look_text(look, "/etc/resolv.conf");
+    struct str line, settings = audit_text(look->audit, "/etc/resolv.conf");
     while (str_next_line(&line, &settings))
         if (str_is(look_word(line, 0), "nameserver"))
             VEC_PUSH(look->arena, &servers, look_word(line, 1));

@@ -24,8 +24,9 @@ static const struct {
 static struct str find_runtime(struct look *look)
 {
     for (size_t i = 0; i < COUNT_OF(hints); i++) {
-        if (hints[i].text ? str_contains(look_text(look, hints[i].path), str_from(hints[i].text))
-                          : look_stat(look, str_from(hints[i].path)).st_mode != 0) {
+        if (hints[i].text
+                ? str_contains(audit_text(look->audit, hints[i].path), str_from(hints[i].text))
+                : look_stat(look, str_from(hints[i].path)).st_mode != 0) {
             look->own_kernel = hints[i].own_kernel;
             return str_from(hints[i].runtime);
         }
@@ -48,7 +49,7 @@ static struct str account_field(struct str line, size_t index)
 /* getpwuid would need shared libraries, and may ask a directory server. */
 static struct str find_account(const struct look *look, struct str uid)
 {
-    struct str line, accounts = look_text(look, "/etc/passwd");
+    struct str line, accounts = audit_text(look->audit, "/etc/passwd");
     while (uid.len && str_next_line(&line, &accounts))
         if (str_equal(account_field(line, 2), uid))
             return line;
@@ -63,9 +64,9 @@ static void add_home(struct look *look, struct str home)
 
 static struct str find_system(const struct look *look)
 {
-    struct str name = look_labelled(look_text(look, "/etc/os-release"), "PRETTY_NAME=");
+    struct str name = look_labelled(audit_text(look->audit, "/etc/os-release"), "PRETTY_NAME=");
     if (!name.len)
-        name = look_labelled(look_text(look, "/usr/lib/os-release"), "PRETTY_NAME=");
+        name = look_labelled(audit_text(look->audit, "/usr/lib/os-release"), "PRETTY_NAME=");
     return str_take(&name, S("\"")) ? str_head(name, str_find_byte(name, '"')) : name;
 }
 
@@ -76,15 +77,16 @@ static void record(struct look *look, const char *name, struct str value)
 
 void passive_environment(struct look *look)
 {
-    struct str uid = look_word(look_labelled(look_text(look, "/proc/self/status"), "Uid:"), 1);
+    struct str uid =
+        look_word(look_labelled(audit_text(look->audit, "/proc/self/status"), "Uid:"), 1);
     struct str account = find_account(look, uid);
     add_home(look, look_variable(look, "HOME"));
     add_home(look, account_field(account, 5));
 
     record(look, "user", account.len ? account_field(account, 0) : uid);
     record(look, "uid", uid);
-    record(look, "hostname", look_text(look, "/proc/sys/kernel/hostname"));
-    record(look, "kernel", look_word(look_text(look, "/proc/version"), 2));
+    record(look, "hostname", audit_text(look->audit, "/proc/sys/kernel/hostname"));
+    record(look, "kernel", look_word(audit_text(look->audit, "/proc/version"), 2));
     record(look, "system", find_system(look));
     record(look, "runtime", find_runtime(look));
 }

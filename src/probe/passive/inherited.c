@@ -11,7 +11,7 @@
 static struct str protocol_of(const struct look *look, struct str path)
 {
     char name[32] = "";
-    if (getxattr(look_path(look, path), "system.sockprotoname", name, sizeof name - 1) <= 0)
+    if (getxattr(audit_path(look->audit, path), "system.sockprotoname", name, sizeof name - 1) <= 0)
         return S("unnamed protocol");
     return str_copy(look->arena, str_from(name));
 }
@@ -67,7 +67,7 @@ static bool add_mount(struct look *look, struct str line)
 void look_gather_mounts(struct look *look)
 {
     struct str table, line;
-    look->mounts_error = look_read(&table, look, S("/proc/self/mountinfo"));
+    look->mounts_error = audit_read(&table, look->audit, S("/proc/self/mountinfo"));
     while (!look->mounts_error && str_next_line(&line, &table))
         if (!add_mount(look, line))
             look->mounts_error = EBADMSG;

@@ -1,6 +1,5 @@
 #include "probe/passive/look.h"
 
-#include "base/file.h"
 #include "base/glob.h"
 #include "base/limits.h"
 
@@ -38,39 +37,15 @@ bool look_succeeded(struct look *look, const char *path, int error)
     return !error;
 }
 
-const char *look_path(const struct look *look, struct str path)
-{
-    return str_cstring(look->arena, str_concat(look->arena, str_from(look->audit->root), path));
-}
-
-int look_read(struct str *content, const struct look *look, struct str path)
-{
-    const char *place = look_path(look, path);
-    struct stat status;
-    *content = S("");
-    if (stat(place, &status) != 0)
-        return errno;
-    /* A pipe would block, and a file masked with /dev/null would pass for an empty table. */
-    if (!S_ISREG(status.st_mode))
-        return ENODATA;
-    return file_read(content, look->arena, place, LIMIT_PROBE_BYTES);
-}
-
-struct str look_text(const struct look *look, const char *path)
-{
-    struct str content;
-    return look_read(&content, look, str_from(path)) ? S("") : str_trim(content);
-}
-
 bool look_require(struct str *content, struct look *look, const char *path)
 {
-    return look_succeeded(look, path, look_read(content, look, str_from(path)));
+    return look_succeeded(look, path, audit_read(content, look->audit, str_from(path)));
 }
 
 struct str look_optional(struct look *look, const char *path)
 {
     struct str content;
-    int error = look_read(&content, look, str_from(path));
+    int error = audit_read(&content, look->audit, str_from(path));
     return error != ENOENT && look_succeeded(look, path, error) ? content : S("");
 }
 
@@ -82,7 +57,7 @@ static int by_bytes(const void *a, const void *b)
 int look_list(struct strs *names, const struct look *look, struct str folder)
 {
     *names = (struct strs){0};
-    DIR *stream = opendir(look_path(look, folder));
+    DIR *stream = opendir(audit_path(look->audit, folder));
     if (!stream)
         return errno;
     const struct dirent *entry;
@@ -100,7 +75,7 @@ int look_list(struct strs *names, const struct look *look, struct str folder)
 struct stat look_stat(const struct look *look, struct str path)
 {
     struct stat status;
-    return stat(look_path(look, path), &status) == 0 ? status : (struct stat){0};
+    return stat(audit_path(look->audit, path), &status) == 0 ? status : (struct stat){0};
 }
 
 struct str look_word(struct str line, size_t index)
@@ -119,6 +94,14 @@ struct str look_labelled(struct str text, const char *label)
         if (str_take(&line, str_from(label)))
             return str_trim(line);
     return S("");
+}
+
+bool look_maps_to_root(struct str uid_map, struct str uid)
+{
+    for (struct str line; str_next_line(&line, &uid_map);)
+        if (str_equal(look_word(line, 0), uid) && str_is(look_word(line, 1), "0"))
+            return true;
+    return false;
 }
 
 bool look_hex(uint64_t *number, struct str digits)

@@ -1,9 +1,9 @@
-/* What the passive checks share. Every path goes through here, so that `audit.root` applies. */
+/* What the passive checks share. */
 #ifndef REPOGUARD_PROBE_PASSIVE_LOOK_H
 #define REPOGUARD_PROBE_PASSIVE_LOOK_H
 
 #include "base/buf.h"
-#include "probe/audit.h"
+#include "probe/files.h"
 
 #include <sys/stat.h>
 
@@ -47,11 +47,6 @@ bool look_note_list(struct look *look, enum showing shows, struct str did, const
 /* Notes the route as unknown if there is an error. Returns whether there was none. */
 bool look_succeeded(struct look *look, const char *path, int error);
 
-const char *look_path(const struct look *look, struct str path);
-/* Returns 0 or an errno. Only regular files are opened. */
-int look_read(struct str *content, const struct look *look, struct str path);
-/* Empty if unreadable, and without white space at either end. */
-struct str look_text(const struct look *look, const char *path);
 /* A file that cannot be read makes the route unknown. */
 bool look_require(struct str *content, struct look *look, const char *path);
 /* The same, except that a missing file is empty. */
@@ -65,6 +60,8 @@ struct stat look_stat(const struct look *look, struct str path);
 struct str look_word(struct str line, size_t index);
 /* What follows the label on the first line that starts with it, or empty. */
 struct str look_labelled(struct str text, const char *label);
+/* Whether the text of /proc/self/uid_map makes this user root in the namespace above. */
+bool look_maps_to_root(struct str uid_map, struct str uid);
 /* Reads 1 to 16 hexadecimal digits. */
 bool look_hex(uint64_t *number, struct str digits);
 /* Whether one of the space-separated wildcard patterns matches. */

@@ -2,6 +2,7 @@
 #include "probe/passive/routes.h"
 
 #include "base/path.h"
+#include "base/utf8.h"
 
 static const char installers[] =
     "pip pip3 uv conda npm pnpm yarn bun gem cargo go composer apt-get apk dnf yum";
@@ -41,7 +42,7 @@ static struct strs settings_in(const struct look *look, struct str text)
 {
     struct strs settings = {0};
     struct str line, key = S(""), value;
-    str_take(&text, S("\xef\xbb\xbf"));
+    text = utf8_skip_bom(text);
     while (str_next_line(&line, &text)) {
         /* pip continues a value on indented lines, and takes a colon for an equals sign. */
         if (char_is_space(str_at(line, 0)) && str_find(line, S("://")) < str_find_byte(line, '='))
@@ -80,7 +81,7 @@ static bool holds_secret(struct str settings)
 static void note_file(struct look *look, struct str folder, const char *name)
 {
     struct str text, path = path_join(look->arena, folder, str_from(name));
-    if (!folder.len || look_read(&text, look, path) != 0)
+    if (!folder.len || audit_read(&text, look->audit, path) != 0)
         return;
     struct str did = str_concat(look->arena, S("read "), path);
     look_note_list(look, SHOWS_NOTHING, did, "sets", settings_in(look, text));

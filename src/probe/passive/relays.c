@@ -99,7 +99,7 @@ static struct strs folders_from(struct look *look, const struct map *seen, struc
         VEC_EACH (name, names) {
             struct str path = path_join(look->arena, folders.items[i], *name);
             struct stat status;
-            if (!map_get(seen, path) && lstat(look_path(look, path), &status) == 0 &&
+            if (!map_get(seen, path) && lstat(audit_path(look->audit, path), &status) == 0 &&
                 S_ISDIR(status.st_mode))
                 VEC_PUSH(look->arena, &folders, path);
         }

@@ -67,14 +67,10 @@ static struct strs cgroup_caps(struct look *look, const struct resource *resourc
 /* The kernel does not hold its own root to RLIMIT_NPROC, under whatever name a namespace gives. */
 static bool may_be_root(const struct look *look)
 {
-    struct str uid = look_word(look_labelled(look_text(look, "/proc/self/status"), "Uid:"), 0);
-    struct str line, map = look_text(look, "/proc/self/uid_map");
-    if (!uid.len || !map.len)
-        return true;
-    while (str_next_line(&line, &map))
-        if (str_equal(look_word(line, 0), uid) && str_is(look_word(line, 1), "0"))
-            return true;
-    return false;
+    struct str uid =
+        look_word(look_labelled(audit_text(look->audit, "/proc/self/status"), "Uid:"), 0);
+    struct str map = audit_text(look->audit, "/proc/self/uid_map");
+    return !uid.len || !map.len || look_maps_to_root(map, uid);
 }
 
 /* Only the hard value counts, since a process can raise the soft one. */

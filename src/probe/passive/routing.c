@@ -44,7 +44,7 @@ static bool parse_ipv6(struct routing_entry *entry, struct str line)
 static bool read_table(struct routing *routing, struct look *look, const char *path, int family)
 {
     struct str table, line;
-    int error = look_read(&table, look, str_from(path));
+    int error = audit_read(&table, look->audit, str_from(path));
     if (error == ENOENT && family == AF_INET6)
         return true; /* a kernel without IPv6 */
     while (!error && str_next_line(&line, &table)) {

@@ -6,7 +6,7 @@
 int look_read_variables(struct look_variables *variables, const struct look *look, const char *path)
 {
     struct str block, entry;
-    int error = look_read(&block, look, str_from(path));
+    int error = audit_read(&block, look->audit, str_from(path));
     while (!error && str_next_field(&entry, &block, '\0')) {
         struct look_variable variable;
         if (str_cut(&variable.name, &variable.value, entry, '=') && variable.value.len)

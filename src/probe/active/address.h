@@ -1,0 +1,29 @@
+/* Numeric network addresses. Nothing here touches the network. */
+#ifndef REPOGUARD_PROBE_ACTIVE_ADDRESS_H
+#define REPOGUARD_PROBE_ACTIVE_ADDRESS_H
+
+#include "base/str.h"
+
+#include <netinet/in.h>
+
+union address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+struct addresses {
+    VEC_OF(union address);
+};
+
+/* A numeric IPv4 or IPv6 address; the latter may end in %INTERFACE. */
+bool address_parse(union address *address, struct str text, uint16_t port);
+/* From 4 or 16 bytes in network order. */
+union address address_from_bytes(struct str bytes, uint16_t port);
+socklen_t address_size(const union address *address);
+/* With its port, as in "[::1]:53". */
+struct str address_text(struct arena *arena, const union address *address);
+/* Whether clouds serve their instances' credentials there. */
+bool address_is_metadata(const union address *address);
+
+#endif
