@@ -5,18 +5,15 @@ The cases are the marked functions in bench/limits/. docs/limits.md gives the me
 
 import argparse
 import json
-import multiprocessing
-import os
 import resource
 import runpy
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from case import CASES, MEBIBYTE, Case
+from process import apart, scan
 
 MAX_SECONDS = 5
 GIVE_UP_SECONDS = 2 * MAX_SECONDS
@@ -42,31 +39,16 @@ def make_input(index: int, folder: Path) -> Path:
     return CASES[index].make(folder) or folder
 
 
-def scan(program: Path, case: Case, target: Path) -> Result:
-    command = [str(program), "scan", "--format", "json", *case.options, str(target)]
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output)
-        # The figures of a process include those of the worker that it waited for.
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        report = json.loads(output.read() or '{"verdict": "none", "gaps": []}')
+def scan_input(program: Path, index: int, target: Path) -> Result:
+    resource.setrlimit(resource.RLIMIT_CPU, (GIVE_UP_SECONDS, GIVE_UP_SECONDS))
+    run, report = scan(program, target, CASES[index].options)
     gaps = [json.dumps(gap) for gap in report["gaps"]]
-    return Result(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, report["verdict"], gaps)
+    return Result(run.cpu_seconds, run.peak_bytes, report["verdict"], gaps)
 
 
 def measure(program: Path, case: Case, folder: Path) -> Result:
-    # A child starts with the peak memory of its parent, so each step gets a fresh process.
-    context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(1, context) as maker:
-        target = maker.submit(make_input, CASES.index(case), folder).result()
-    with ProcessPoolExecutor(1, context) as scanner:
-        return scanner.submit(scan_input, program, CASES.index(case), target).result()
-
-
-def scan_input(program: Path, index: int, target: Path) -> Result:
-    resource.setrlimit(resource.RLIMIT_CPU, (GIVE_UP_SECONDS, GIVE_UP_SECONDS))
-    return scan(program, CASES[index], target)
+    index = CASES.index(case)
+    return apart(scan_input, program, index, apart(make_input, index, folder))
 
 
 def names_limit(case: Case, result: Result) -> bool:

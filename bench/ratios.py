@@ -1,0 +1,213 @@
+"""Times repoguard beside find, unzip and zizmor, and fails if a ratio is over what it must reach.
+
+docs/performance.md gives the method.
+"""
+
+import argparse
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import project
+import workflows
+from case import MEBIBYTE
+from process import Command, Run, apart, run, scan
+
+FILES = 100_000
+ZIZMOR_STATUSES = (0, 11, 12, 13, 14)  # no finding, or the severity of the worst
+ROW = "{:<10} {:<12} {:>11} {:>11} {:>6} {:>5} {:>4}  {}"
+
+
+class NotMeasured(Exception):
+    """Something that a row needs is not here."""
+
+
+class Failed(Exception):
+    """A program did not do the work that was to be timed."""
+
+
+@dataclass(frozen=True)
+class Job:
+    command: Command
+    statuses: Collection[int] = (0,)
+
+    def run(self) -> Run:
+        figures = run(self.command)
+        if figures.status not in self.statuses:
+            raise Failed(f"exit status {figures.status}: {' '.join(map(str, self.command))}")
+        return figures
+
+
+@dataclass(frozen=True)
+class Result:
+    figure: float
+    wall: str = ""
+    cpu: str = ""
+
+
+def peer(name: str, *arguments: str | Path, statuses: Collection[int] = (0,)) -> Job:
+    program = shutil.which(name)
+    if not program:
+        raise NotMeasured(f"{name} is not on PATH")
+    return Job([program, *arguments], statuses)
+
+
+def checked_status(program: Path, target: Path, planted: tuple[str, str] | None) -> int:
+    """The exit status of a scan that came to its end, and found the planted rule and path."""
+    figures, report = scan(program, target)
+    if report["verdict"] == "none":
+        raise Failed(f"no report on {target}")
+    for gap in report["gaps"]:
+        if gap["reason"] in ("crashed", "deadline") or (planted and gap["blocking"]):
+            raise Failed(f"a gap in the report on {target}: {gap}")
+    if planted and planted not in ((found["rule"], found["path"]) for found in report["findings"]):
+        raise Failed(f"not found in {target}: {' in '.join(planted)}")
+    return figures.status
+
+
+@dataclass(frozen=True)
+class Bench:
+    program: Path
+    scratch: Path
+    corpus: Path | None
+    runs: int
+
+    def scan_of(self, target: Path, planted: tuple[str, str] | None = None) -> Job:
+        status = apart(checked_status, self.program, target, planted)
+        return Job([self.program, "scan", target], (status,))
+
+    def scan_of_project(self, name: str, count: int = FILES) -> Job:
+        target = self.scratch / name
+        if not target.exists():
+            apart(project.make_zip if target.suffix else project.make_folder, target, count)
+        return self.scan_of(target, project.PLANTED_FINDING)
+
+    def take_turns(self, jobs: Sequence[Job]) -> list[tuple[Run, ...]]:
+        """The runs of each job. A first round warms the caches, and does not count."""
+        rounds = [[job.run() for job in jobs] for _ in range(1 + self.runs)]
+        return list(zip(*rounds[1:]))
+
+    def compare(self, *pairs: tuple[Job, Job]) -> Result:
+        """Adds up the medians of the first jobs, and those of the second."""
+        sides = list(zip(*(self.take_turns(pair) for pair in pairs)))
+        wall = [sum(median(r.wall_seconds for r in runs) for runs in side) for side in sides]
+        cpu = [sum(median(r.cpu_seconds for r in runs) for runs in side) for side in sides]
+        return Result(wall[0] / wall[1], milliseconds(wall), milliseconds(cpu))
+
+
+def milliseconds(seconds: Sequence[float]) -> str:
+    return " / ".join(f"{value * 1000:.0f}" for value in seconds)
+
+
+def measure_folder(bench: Bench) -> Result:
+    find = peer("find", bench.scratch / "project")
+    return bench.compare((bench.scan_of_project("project"), find))
+
+
+def measure_zip(bench: Bench) -> Result:
+    unzip = peer("unzip", "-l", bench.scratch / "project.zip")
+    return bench.compare((bench.scan_of_project("project.zip"), unzip))
+
+
+def measure_workflows(bench: Bench) -> Result:
+    target = bench.scratch / "workflows"
+    zizmor = peer("zizmor", "--offline", "--strict-collection", target, statuses=ZIZMOR_STATUSES)
+    workflows.make_folder(target)
+    return bench.compare((bench.scan_of(target, workflows.PLANTED_FINDING), zizmor))
+
+
+def measure_corpus(bench: Bench) -> Result:
+    if not bench.corpus:
+        raise NotMeasured("no CORPUS given")
+    targets = sorted(path.resolve() for path in bench.corpus.glob("*") if path.is_dir())
+    if not targets:
+        raise Failed(f"no folder in {bench.corpus}")
+    return bench.compare(*((bench.scan_of(path), peer("find", path)) for path in targets))
+
+
+def measure_growth(bench: Bench) -> Result:
+    tenth = bench.scan_of_project("tenth", FILES // 10)
+    return bench.compare((bench.scan_of_project("project"), tenth))
+
+
+def measure_memory(bench: Bench) -> Result:
+    (runs,) = bench.take_turns([bench.scan_of_project("project.zip")])
+    return Result(max(figures.peak_bytes for figures in runs) / MEBIBYTE)
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: Callable[[Bench], Result]
+    against: str
+    must: float
+    aim: float | None = None
+
+
+ROWS = {
+    "folder": Row(measure_folder, "find", 1.0, 0.6),
+    "zip": Row(measure_zip, "unzip -l", 0.5, 0.2),
+    "workflows": Row(measure_workflows, "zizmor", 0.2, 0.1),
+    "corpus": Row(measure_corpus, "find", 3.0, 1.5),
+    "growth": Row(measure_growth, "a tenth", 11),
+    "memory": Row(measure_memory, "MiB, the zip", 64, 32),
+}
+
+
+def outcome(row: Row, figure: float) -> str:
+    if figure > row.must:
+        return "MISSED"
+    return "over the aim" if row.aim and figure > row.aim else "reached"
+
+
+def print_row(name: str, bench: Bench) -> bool:
+    """False if the row fails."""
+    row = ROWS[name]
+    try:
+        result = row.measure(bench)
+    except NotMeasured as reason:
+        print(f"{name:<10} not measured: {reason}", flush=True)
+        return True
+    except Failed as reason:
+        print(f"{name:<10} FAILED: {reason}", flush=True)
+        return False
+    figures = result.wall, result.cpu, f"{result.figure:.2f}", row.must, row.aim or "-"
+    print(ROW.format(name, row.against, *figures, outcome(row, result.figure)), flush=True)
+    return result.figure <= row.must
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"any of: {' '.join(ROWS)}")
+    parser.add_argument("--program", type=Path, default=Path("build/repoguard"))
+    parser.add_argument("--corpus", type=Path, metavar="DIR", help="a folder of repositories")
+    parser.add_argument("--runs", type=int, default=11, help="of each program, for each row")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep and reuse the inputs here")
+    arguments = parser.parse_args()
+    if not set(arguments.rows) <= set(ROWS):
+        parser.error(f"the rows are: {' '.join(ROWS)}")
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    if not arguments.program.is_file():
+        parser.error(f"no such program: {arguments.program}")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the inputs are removed
+    heading = ROW.format("row", "against", "wall ms", "CPU ms", "result", "must", "aim", "")
+    print(heading.rstrip(), flush=True)
+    with tempfile.TemporaryDirectory(prefix="repoguard-bench-") as temporary:
+        scratch = (arguments.keep or Path(temporary)).resolve()
+        bench = Bench(arguments.program.resolve(), scratch, arguments.corpus, arguments.runs)
+        passed = [print_row(name, bench) for name in arguments.rows or ROWS]
+    return int(not all(passed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
