@@ -98,11 +98,20 @@ struct strs acceptance_unmatched(struct arena *arena, struct strs ids, const str
     return unmatched;
 }
 
+static const char *why_unmatched(struct str accepted)
+{
+    struct str id, ceiling;
+    if (str_cut(&id, &ceiling, accepted, ':') && !severity_named(ceiling))
+        return "what follows the colon is no severity";
+    for (size_t i = 0; i < id.len; i++)
+        if (char_hex_value(id.ptr[i]) < 0)
+            return "that is no finding's id ('repoguard scan --all' shows those)";
+    return "it may have changed, become more severe or gone";
+}
+
 void acceptance_warn_unmatched(struct arena *arena, struct strs unmatched)
 {
     VEC_EACH (accepted, unmatched)
-        console_error(arena, str_format(arena,
-                                        "warning: --accept %.*s matches no finding; it may have "
-                                        "changed, become more severe or gone",
-                                        STR_ARG(*accepted)));
+        console_error(arena, str_format(arena, "warning: --accept %.*s matches no finding; %s",
+                                        STR_ARG(*accepted), why_unmatched(*accepted)));
 }

@@ -224,8 +224,7 @@ const struct command approve_command = {
         "that it reaches changes. Approvals are kept under $XDG_STATE_HOME/repoguard, never in the "
         "project. Without a DIR, it takes the current folder.\n"
         "Exits 0 when done, 1 if you left a finding unapproved, 3 if the scan was incomplete, and "
-        "2 "
-        "for an unknown id, damaged approvals, or questions without a terminal.",
+        "2 for an unknown id, damaged approvals, or questions without a terminal.",
     .examples = "repoguard approve\n"
                 "repoguard approve --accept 0f3c5a9e1b7d42c68a90e4f1d2b36c75 ~/src/project\n"
                 "repoguard approve --list",

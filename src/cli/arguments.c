@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/buf.h"
+#include "cli/commands.h"
 #include "cli/suggest.h"
 
 struct parser {
@@ -25,19 +26,54 @@ static const struct option *find_option(const struct command *command, struct st
     return NULL;
 }
 
-static bool refuse_unknown(struct parser *parser, struct str name)
+/* Such as "--format json" for "--json". Empty if the name is no option's choice. */
+static struct str as_choice(struct arena *arena, const struct command *command, struct str name)
+{
+    if (!str_take(&name, S("--")))
+        return S("");
+    for (const struct option *const *option = command->options; *option; option++)
+        if (strs_contain(option_choices(arena, *option), name))
+            return str_format(arena, "%s %.*s", (*option)->name, STR_ARG(name));
+    return S("");
+}
+
+static struct strs commands_with_option(struct arena *arena, struct str name)
 {
     struct strs names = {0};
-    for (const struct option *const *option = parser->command->options; *option; option++)
-        VEC_PUSH(parser->arena, &names, str_from((*option)->name));
-    return refuse(parser, suggest_for_unknown(parser->arena, "option", name, names));
+    for (const struct command *const *command = commands; *command; command++)
+        if (find_option(*command, name))
+            VEC_PUSH(arena, &names, str_from((*command)->name));
+    return names;
+}
+
+static struct str describe_unknown(struct arena *arena, const struct command *command,
+                                   struct str name)
+{
+    struct strs owners = commands_with_option(arena, name);
+    if (owners.count && !command->name)
+        return str_format(arena, "%.*s goes after the name of a command", STR_ARG(name));
+    if (owners.count) {
+        struct str list = strs_join(arena, owners, S(", "));
+        return str_format(arena, "%.*s is not for %s, but for %.*s", STR_ARG(name), command->name,
+                          STR_ARG(list));
+    }
+    struct str choice = as_choice(arena, command, name);
+    if (choice.len)
+        return str_format(arena, "unknown option '%.*s'; did you mean '%.*s'?", STR_ARG(name),
+                          STR_ARG(choice));
+    struct strs names = {0};
+    for (const struct option *const *option = command->options; *option; option++)
+        VEC_PUSH(arena, &names, str_from((*option)->name));
+    return suggest_for_unknown(arena, "option", name, names);
 }
 
 static bool begins_passing_on(const struct command *command, struct str word)
 {
+    if (!command->passes_on || str_is(word, "--"))
+        return false;
     struct str name, value;
     str_cut(&name, &value, word, '=');
-    return command->passes_on && !str_is(word, "--") && !find_option(command, name);
+    return !str_starts(word, S("-")) || (command->passes_options && !find_option(command, name));
 }
 
 static bool check_choice(struct parser *parser, const struct option *option, struct str value)
@@ -62,7 +98,7 @@ static bool take_option(struct parser *parser, struct str word)
     bool attached = str_cut(&name, &value, word, '=');
     const struct option *option = find_option(parser->command, name);
     if (!option)
-        return refuse_unknown(parser, name);
+        return refuse(parser, describe_unknown(arena, parser->command, name));
     if (!option->value && attached)
         return refuse(parser, str_format(arena, "%s takes no value", option->name));
     if (option->value && !attached && *parser->words)
@@ -74,13 +110,24 @@ static bool take_option(struct parser *parser, struct str word)
     return check_choice(parser, option, value);
 }
 
+static struct str describe_surplus(struct arena *arena, const struct command *command,
+                                   struct str word)
+{
+    const struct option *first = command->options[0];
+    if (!command->operand && first->value && !first->choice)
+        return str_format(arena, "'%.*s' follows no option; did you mean '%s %.*s'?", STR_ARG(word),
+                          first->name, STR_ARG(word));
+    return str_format(arena, "one word too many: '%.*s'", STR_ARG(word));
+}
+
 static bool take_operand(struct parser *parser, struct str word)
 {
     const struct command *command = parser->command;
     struct strs *operands = &parser->arguments->operands;
     if (!command->operand || (operands->count && !command->operand_repeats))
-        return refuse(parser,
-                      str_format(parser->arena, "one word too many: '%.*s'", STR_ARG(word)));
+        return refuse(parser, describe_surplus(parser->arena, command, word));
+    if (!word.len && !command->passes_on)
+        return refuse(parser, S("an argument is empty; is a shell variable unset?"));
     VEC_PUSH(parser->arena, operands, word);
     return true;
 }

@@ -41,11 +41,13 @@ struct command {
     const char *operand; /* what the help calls it; NULL if it takes none */
     bool operand_repeats;
     bool needs_operands; /* the help shows `operand` as it is, without brackets */
-    /* The operands are another program's command line. They begin at the first word that is not
-     * one of this command's options, and nothing after that is an option. */
+    /* The operands are another program's command line. They begin at the first word that is no
+     * option, and nothing after that is one. */
     bool passes_on;
+    bool passes_options; /* they may also begin at an option that this command does not have */
     enum completion completion;
-    const struct option *const *options; /* ends with NULL */
+    /* Ends with NULL. Without an operand, a stray word is taken to be meant for the first. */
+    const struct option *const *options;
 
     /* Returns the exit status. */
     int (*run)(struct arena *arena, const struct arguments *arguments);

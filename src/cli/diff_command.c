@@ -17,7 +17,7 @@ static const struct option option_base = {
 static const struct option option_head = {
     .name = "--head",
     .value = "REV",
-    .help = "Where the change ends",
+    .help = "Where the change ends, in place of HEAD",
     .fallback = "HEAD",
 };
 

@@ -69,6 +69,24 @@ static int refuse(struct arena *arena, const struct git_invocation *invocation)
                                      STR_ARG(top)));
 }
 
+/* Git's own words for an emptied alias name neither the cause nor the way on. It is run even so,
+ * because a program called git-NAME comes before any alias. */
+static void explain_emptied_alias(struct arena *arena, const struct git_invocation *invocation,
+                                  struct str name)
+{
+    struct str emptied = str_format(arena, "alias.%.*s=", STR_ARG(name));
+    VEC_EACH (arg, invocation->args) {
+        if (!str_equal_nocase(*arg, emptied))
+            continue;
+        console_error(
+            arena,
+            str_format(arena,
+                       "the repository's alias '%.*s' is not run; spell out the command you want",
+                       STR_ARG(name)));
+        return;
+    }
+}
+
 static int run_git(struct arena *arena, const struct arguments *arguments)
 {
     fatal_set_status(STATUS_NOT_RUN);
@@ -87,6 +105,8 @@ static int run_git(struct arena *arena, const struct arguments *arguments)
         return refuse(arena, &invocation);
     if (invocation.disabled.count)
         console_error(arena, disabled_line(arena, invocation.disabled));
+    if (words.command.count)
+        explain_emptied_alias(arena, &invocation, words.command.items[0]);
     return not_run(arena, git_become(arena, &invocation, &words));
 }
 
@@ -105,6 +125,7 @@ const struct command git_command = {
     .operand = "ARG",
     .operand_repeats = true,
     .passes_on = true,
+    .passes_options = true,
     .completion = COMPLETE_PATH,
     .options = (const struct option *const[]){&option_help, NULL},
     .run = run_git,

@@ -2,11 +2,25 @@
 #include "cli/commands.h"
 #include "cli/dispatch.h"
 #include "cli/help.h"
+#include "cli/url_target.h"
+#include "report/format.h"
 
 #include <unistd.h>
 
+/* For a first word that is no command, but may be meant for one. Empty if it does not seem so. */
+static struct str line_meant(struct arena *arena, const char *word)
+{
+    if (str_is(str_from(word), "version"))
+        return S("repoguard --version");
+    if (access(word, F_OK) != 0 && !url_target_is(str_from(word)))
+        return S("");
+    return str_concat(arena, S("repoguard scan "), format_path_argument(arena, str_from(word)));
+}
+
 static int dispatch(struct arena *arena, const char *const *words)
 {
+    if (words[0] && words[1] && str_has_word(S("-h --help"), str_from(words[0])))
+        return command_carry_out(arena, &help_command, words + 1);
     if (!words[0] || words[0][0] == '-')
         return command_carry_out(arena, &program_command, words);
     struct str error;
@@ -14,8 +28,9 @@ static int dispatch(struct arena *arena, const char *const *words)
     const struct command *command = command_starting(&error, arena, words[0], &rest);
     if (command)
         return command_carry_out(arena, command, rest);
-    if (rest == words + 1 && access(words[0], F_OK) == 0)
-        error = str_format(arena, "name a command; did you mean 'repoguard scan %s'?", words[0]);
+    struct str meant = rest == words + 1 ? line_meant(arena, words[0]) : S("");
+    if (meant.len)
+        error = str_format(arena, "that is no command; did you mean '%.*s'?", STR_ARG(meant));
     return help_refuse(arena, &program_command, error);
 }
 

@@ -35,7 +35,7 @@ const struct option option_format = {
 const struct option option_fail_on = {
     .name = "--fail-on",
     .value = "SEVERITY",
-    .help = "The least severe finding that makes it exit 1",
+    .help = "The least severe finding that fails",
     .fallback = "high",
     .choice = severity_choice,
 };

@@ -79,6 +79,8 @@ static bool passes_before(struct report *before, const struct guard *guard, stru
 {
     if (!scan(before, guard))
         return false;
+    acceptance_warn_unmatched(guard->arena,
+                              acceptance_unmatched(guard->arena, guard->acceptance.ids, before));
     enum exit_status status = verdict_status(before, guard->options.fail_on);
     if (status == STATUS_PASSED)
         return true;

@@ -1,6 +1,7 @@
 #include "cli/audit_output.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/url_target.h"
 #include "pipeline/declared.h"
@@ -29,10 +30,8 @@ static int run_declared(struct arena *arena, const struct arguments *arguments)
 {
     struct audit_view view;
     struct str error;
-    if (!audit_view_from(&view, &error, arena, arguments)) {
-        console_error(arena, error);
-        return STATUS_ERROR;
-    }
+    if (!audit_view_from(&view, &error, arena, arguments))
+        return help_refuse(arena, &sandbox_declared_command, error);
     view.target = arguments->operands.count ? arguments->operands.items[0] : S(".");
     struct signatures *signatures = options_signatures(arena, arguments);
     if (!signatures)

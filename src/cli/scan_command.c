@@ -153,10 +153,6 @@ static enum exit_status scan_with(struct arena *arena, const struct arguments *a
 
 static int run_scan(struct arena *arena, const struct arguments *arguments)
 {
-    if (arguments_have(arguments, &option_rev) && !arguments_value(arguments, &option_rev).len) {
-        console_error(arena, S("--rev needs a branch, tag or commit"));
-        return STATUS_ERROR;
-    }
     struct signatures *signatures = options_signatures(arena, arguments);
     if (!signatures)
         return STATUS_ERROR;

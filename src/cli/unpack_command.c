@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/url_target.h"
 #include "gate/verdict.h"
 #include "pipeline/scan_target.h"
 #include "report/text.h"
@@ -97,7 +98,7 @@ static int run_unpack(struct arena *arena, const struct arguments *arguments)
     enum exit_status status = STATUS_ERROR;
     if (unpack(&omissions, &error, arena, &request))
         status = report_on_copy(arena, arguments, &request, omissions);
-    else
+    else if (!url_target_advise(arena, arguments->operands.items[0]))
         console_error(arena, str_concat(arena, S("nothing was unpacked: "), error));
     signatures_close(request.signatures);
     return (int)status;

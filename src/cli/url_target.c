@@ -1,10 +1,10 @@
 #include "cli/url_target.h"
 
+#include "base/buf.h"
 #include "base/escape.h"
 #include "cli/console.h"
 
-/* `scheme://...` or `user@host:path`. Neither can be taken for an option or a transport helper. */
-static bool is_url(struct str text)
+bool url_target_is(struct str text)
 {
     struct str before;
     struct str after;
@@ -29,13 +29,13 @@ static struct str folder_for(struct str url)
 
 bool url_target_advise(struct arena *arena, struct str target)
 {
-    if (!is_url(target))
+    if (!url_target_is(target))
         return false;
     struct str folder = folder_for(target);
-    struct str words[] = {S("git clone --no-checkout"), escape_shell_word(arena, target), folder};
+    struct str url = escape_shell_word(arena, target);
     console_error(arena, S("a scan fetches nothing. To scan every branch at that URL, run:"));
-    console_suggest(
-        arena, strs_join(arena, (struct strs){.items = words, .count = COUNT_OF(words)}, S(" ")));
+    console_suggest(arena, str_format(arena, "git clone --no-checkout %.*s %.*s", STR_ARG(url),
+                                      STR_ARG(folder)));
     console_suggest(arena, str_concat(arena, S("repoguard scan "), folder));
     return true;
 }

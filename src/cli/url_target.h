@@ -4,6 +4,9 @@
 
 #include "base/str.h"
 
+/* `scheme://...` or `user@host:path`. Neither can be taken for an option or a transport helper. */
+bool url_target_is(struct str text);
+
 /* If the target is a URL, writes the two commands that scan it to standard error, and is true. */
 bool url_target_advise(struct arena *arena, struct str target);
 

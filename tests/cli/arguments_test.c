@@ -70,7 +70,7 @@ TEST(a_repeated_option_keeps_every_value_and_the_last_wins)
 TEST(another_programs_words_are_passed_on_as_they_are)
 {
     struct command wrapper = many;
-    wrapper.passes_on = true;
+    wrapper.passes_on = wrapper.passes_options = true;
     const char *const *const lines[] = {WORDS("--label=a", "-C", "--", "-q"),
                                         WORDS("--label", "a", "--", "-C", "--", "-q")};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {

@@ -51,6 +51,16 @@ TEST(says_in_one_line_what_it_switched_off)
     scratch_must(folder, "git -C repo status && test -e theirs.ran");
 }
 
+TEST(an_alias_that_was_switched_off_is_explained_to_whoever_types_it)
+{
+    receive("git config alias.st \"!$top/theirs\"");
+    assert_contains(run("repoguard git -C repo ST").err, "the repository's alias 'ST' is not run");
+    assert_false(str_contains(run("repoguard git -C repo status").err, S("is not run")));
+    assert_str(run("git config --global alias.st 'ls-files' && repoguard git -C repo st").out,
+               "sub/file\n");
+    assert_false(str_contains(run("repoguard git -C repo st").err, S("is not run")));
+}
+
 TEST(the_senders_names_are_escaped_and_cut)
 {
     receive("for n in 1 2 3 4 5 6; do"
@@ -182,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ordinary_repository_adds_no_output),
         cmocka_unit_test(says_in_one_line_what_it_switched_off),
+        cmocka_unit_test(an_alias_that_was_switched_off_is_explained_to_whoever_types_it),
         cmocka_unit_test(the_senders_names_are_escaped_and_cut),
         cmocka_unit_test(git_gets_the_input_the_signals_and_the_last_word),
         cmocka_unit_test(git_inherits_what_it_would_without_repoguard),

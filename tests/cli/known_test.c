@@ -115,7 +115,13 @@ TEST(an_id_that_matches_nothing_gives_a_warning)
 {
     struct outcome outcome = scratch_run(project(), "repoguard scan --accept 1234 p");
     assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.err, "--accept 1234 matches no finding");
+    assert_contains(outcome.err, "--accept 1234 matches no finding; it may have changed");
+    assert_contains(scratch_run(project(), "repoguard scan --accept agent-hook p").err,
+                    "no finding's id");
+    assert_contains(scratch_run(project(), "repoguard scan --accept " HOOK_ID ":hihg p").err,
+                    "no severity");
+    assert_contains(scratch_run(project(), "cd p && repoguard run --accept 1234 -- true").err,
+                    "--accept 1234 matches no finding");
 }
 
 TEST(an_explicit_fail_on_wins_over_the_policy)

@@ -64,6 +64,20 @@ TEST(usage_errors_exit_2_and_say_what_was_meant)
     assert_contains(refusal("scan --signatures absent"), "absent");
 }
 
+TEST(a_word_in_the_wrong_place_is_pointed_to_the_right_one)
+{
+    assert_contains(refusal("--format json scan"), "--format goes after the name of a command");
+    assert_contains(refusal("scan --base main"), "--base is not for scan, but for diff\n");
+    assert_contains(refusal("scan --json"), "did you mean '--format json'?");
+    assert_contains(refusal("diff main"), "did you mean '--base main'?");
+    assert_contains(refusal("run --acept 1d -- true"), "did you mean '--accept'?");
+    assert_contains(refusal("version"), "did you mean 'repoguard --version'?");
+    assert_contains(refusal("https://a.test/b"), "did you mean 'repoguard scan https://a.test/b'?");
+    assert_contains(refusal("unpack https://a.test/b c"), "git clone --no-checkout");
+    assert_contains(refusal("scan ''"), "an argument is empty");
+    assert_contains(scratch_must(targets(), "repoguard --help scan"), "Usage: repoguard scan");
+}
+
 TEST(a_missing_target_is_named_as_text)
 {
     assert_contains(refusal("scan \"$(printf 'a\\033b')\""), "a\\x1bb");
@@ -125,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_the_manual_name_every_command_and_option),
         cmocka_unit_test(usage_errors_exit_2_and_say_what_was_meant),
+        cmocka_unit_test(a_word_in_the_wrong_place_is_pointed_to_the_right_one),
         cmocka_unit_test(a_missing_target_is_named_as_text),
         cmocka_unit_test(the_status_follows_the_findings_in_every_format),
         cmocka_unit_test(every_target_is_scanned_and_the_worst_status_wins),
