@@ -146,7 +146,7 @@ static enum exit_status ask_about(const struct project *project, const struct re
         status = approve_dialogue(arena, project->folder, failing, options);
     else
         status = refuse_to_ask(project, failing);
-    if (!report->gaps.count || !report->gaps.items[0].blocking)
+    if (!verdict_has_blocking_gap(report))
         return status;
     console_error(arena, S("not all of it could be read, which no approval mends; "
                            "'repoguard scan' says what"));

@@ -4,6 +4,7 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/url_target.h"
+#include "gate/verdict.h"
 #include "pipeline/declared.h"
 #include "pipeline/scan_target.h"
 
@@ -22,8 +23,8 @@ static int audit_target(struct arena *arena, const struct arguments *arguments,
     struct audit audit = {.arena = arena};
     declared_fill_audit(&audit, &report, signatures);
     int status = audit_print(&audit, view, arguments);
-    bool has_blocking_gap = report.gaps.count && report.gaps.items[0].blocking;
-    return status == STATUS_PASSED && has_blocking_gap ? STATUS_INCOMPLETE : status;
+    return status == STATUS_PASSED && verdict_has_blocking_gap(&report) ? STATUS_INCOMPLETE
+                                                                        : status;
 }
 
 static int run_declared(struct arena *arena, const struct arguments *arguments)

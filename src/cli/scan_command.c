@@ -7,8 +7,7 @@
 #include "gate/approvals.h"
 #include "gate/verdict.h"
 #include "pipeline/scan_target.h"
-
-#include <sys/stat.h>
+#include "tree/target.h"
 
 static const struct option option_rev = {
     .name = "--rev",
@@ -47,17 +46,11 @@ static bool is_plain(const struct arguments *arguments)
     return true;
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 /* Whoever has just received an archive wants to know what is in it, not how to wave it through. */
 static struct report_options options_for_target(const struct session *session, const char *path)
 {
     struct report_options options = session->options;
-    if (session->is_plain && is_folder(path)) {
+    if (session->is_plain && target_is_folder(path)) {
         options.accept_with = "repoguard approve --accept";
         options.accept_path = strcmp(path, ".") == 0 ? S("") : str_from(path);
     } else if (!session->is_plain || options.all) {

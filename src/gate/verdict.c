@@ -13,7 +13,7 @@ static bool has_finding_at_least(const struct report *report, enum severity seve
     return false;
 }
 
-static bool has_blocking_gap(const struct report *report)
+bool verdict_has_blocking_gap(const struct report *report)
 {
     VEC_EACH (gap, report->gaps)
         if (gap->blocking)
@@ -27,7 +27,7 @@ enum verdict verdict_of(const struct report *report)
         return VERDICT_DANGEROUS;
     if (has_finding_at_least(report, SEVERITY_HIGH))
         return VERDICT_REVIEW;
-    return has_blocking_gap(report) ? VERDICT_INCOMPLETE : VERDICT_CLEAR;
+    return verdict_has_blocking_gap(report) ? VERDICT_INCOMPLETE : VERDICT_CLEAR;
 }
 
 const char *verdict_name(enum verdict verdict)
@@ -54,7 +54,7 @@ enum exit_status verdict_status(const struct report *report, enum severity fail_
 {
     if (has_finding_at_least(report, fail_on))
         return STATUS_FINDINGS;
-    return has_blocking_gap(report) ? STATUS_INCOMPLETE : STATUS_PASSED;
+    return verdict_has_blocking_gap(report) ? STATUS_INCOMPLETE : STATUS_PASSED;
 }
 
 enum exit_status verdict_worse_status(enum exit_status first, enum exit_status second)

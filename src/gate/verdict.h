@@ -26,6 +26,8 @@ const char *verdict_name(enum verdict verdict);
 /* The highest score of any finding that is not known, or 0. */
 int verdict_score(const struct report *report);
 
+bool verdict_has_blocking_gap(const struct report *report);
+
 /* Findings of the given severity or worse fail, unless they are known. */
 bool verdict_fails(const struct finding *finding, enum severity fail_on);
 enum exit_status verdict_status(const struct report *report, enum severity fail_on);

@@ -8,9 +8,9 @@
 /* Reads one report, whose strings may point into the text; after a problem it is empty.
  *
  * Unknown fields are ignored, and so are those that follow from others, such as the verdict. So
- * are `known`, `change` and `removed`: only the user's present choices make a finding known. An
- * unknown trigger is TRIGGER_UNSET, and an unknown reason CAUSE_UNSUPPORTED. Fields that identify
- * a finding or decide the verdict must be there; the rest may be absent. */
+ * is `known`: only the user's present choices make a finding known. An unknown trigger is
+ * TRIGGER_UNSET, and an unknown reason CAUSE_UNSUPPORTED. Fields that identify a finding or
+ * decide the verdict must be there; the rest may be absent. */
 struct problem report_read_json(struct report *report, struct arena *arena, struct str text);
 
 #endif

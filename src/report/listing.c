@@ -1,30 +1,20 @@
 #include "report/listing.h"
 
-#include "base/escape.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "gate/verdict.h"
 #include "model/abridge.h"
 #include "model/precedence.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
-/* Empty if there is no such file. */
-static struct str resolved(struct arena *arena, struct str path)
-{
-    char *room = arena_alloc(arena, PATH_MAX, 1);
-    return str_from(realpath(str_cstring(arena, path), room));
-}
+#include "tree/system.h"
+#include "tree/target.h"
 
 static const struct origin *origin_of(struct arena *arena, struct str target, bool has_others)
 {
     struct origin *origin = ARENA_NEW(arena, struct origin);
-    struct str root = resolved(arena, S(".")), path = resolved(arena, target);
-    struct stat status;
+    const char *name = str_cstring(arena, target);
+    struct str root = system_real_path(arena, "."), path = system_real_path(arena, name);
     origin->target = target;
-    origin->is_archive = stat(str_cstring(arena, path), &status) == 0 && !S_ISDIR(status.st_mode);
+    origin->is_archive = path.len && !target_is_folder(name);
     if (str_equal(path, root))
         return origin;
     struct str below_root = str_is(root, "/") ? root : str_concat(arena, root, S("/"));
@@ -74,19 +64,6 @@ struct listing listing_of(struct arena *arena, struct reports reports)
     return listing;
 }
 
-/* The path is the sender's, and this process is not confined, so no link is followed. */
-static bool is_in_folder(struct arena *arena, struct str folder, struct str path)
-{
-    struct stat status = {.st_mode = S_IFDIR};
-    for (struct str name; str_next_field(&name, &path, '/');) {
-        folder = path_join(arena, folder, name);
-        if (!S_ISDIR(status.st_mode) || str_is(name, "..") ||
-            lstat(str_cstring(arena, folder), &status) != 0)
-            return false;
-    }
-    return true;
-}
-
 struct listing listing_by_precedence(struct arena *arena, const struct listing *listing)
 {
     struct listing ranked = {.known = listing->known, .blocking = listing->blocking};
@@ -113,7 +90,7 @@ struct listing listing_by_precedence(struct arena *arena, const struct listing *
 /* The path up to its first nested archive, or all of it. Ordinary names may hold a `!` too. */
 static struct str outermost_file(struct arena *arena, const struct origin *origin, struct str path)
 {
-    if (str_find_byte(path, '!') == STR_NONE || is_in_folder(arena, origin->target, path))
+    if (str_find_byte(path, '!') == STR_NONE || target_holds(arena, origin->target, path))
         return path;
     bool has_extension = false;
     for (size_t i = 0; i < path.len; i++) {

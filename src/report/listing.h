@@ -42,7 +42,7 @@ enum level {
     LEVEL_ERROR,   /* it fails, unless it is known */
 };
 
-/* Points into the reports. Here and below, the system is asked where files are; none is opened. */
+/* Points into the reports. Here and below, tree/ is asked where files are; none is opened. */
 struct listing listing_of(struct arena *arena, struct reports reports);
 
 /* For a format that has no room for all of it: abridged, with what is to be kept at the start. */

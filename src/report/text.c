@@ -161,8 +161,7 @@ static void add_unpack_step(struct page *page, struct str target)
 /* A blocking gap may hide something that does run here. */
 static bool concerns_only_ci(const struct report *report, const struct tally *tally)
 {
-    bool has_blocking_gap = report->gaps.count && report->gaps.items[0].blocking;
-    return tally->high && tally->high == tally->high_in_ci && !has_blocking_gap;
+    return tally->high && tally->high == tally->high_in_ci && !verdict_has_blocking_gap(report);
 }
 
 static struct str advice_for(const struct report *report, const struct tally *tally,

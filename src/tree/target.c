@@ -1,5 +1,6 @@
 #include "tree/target.h"
 
+#include "base/path.h"
 #include "tree/archive.h"
 #include "tree/folder.h"
 #include "tree/outside_git.h"
@@ -59,6 +60,24 @@ void target_close(struct target *target)
     if (target->outside_git_fd >= 0)
         close(target->outside_git_fd);
     target->fd = target->outside_git_fd = -1;
+}
+
+bool target_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool target_holds(struct arena *arena, struct str folder, struct str path)
+{
+    struct stat status = {.st_mode = S_IFDIR};
+    for (struct str name; str_next_field(&name, &path, '/');) {
+        folder = path_join(arena, folder, name);
+        if (!S_ISDIR(status.st_mode) || str_is(name, "..") ||
+            lstat(str_cstring(arena, folder), &status) != 0)
+            return false;
+    }
+    return true;
 }
 
 static void list_folders(struct tree *tree, const struct target *target)

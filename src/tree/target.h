@@ -20,6 +20,11 @@ struct target {
 int target_open(struct target *target, struct arena *arena, const char *path);
 void target_close(struct target *target);
 
+/* For the unconfined parent, which words and places a report. Neither opens anything. */
+bool target_is_folder(const char *path);
+/* Whether a folder holds something at a path that the sender chose. No link in it is followed. */
+bool target_holds(struct arena *arena, struct str folder, struct str path);
+
 /* Lists the target into an empty tree, archives inside it included. What cannot be listed is
  * among the tree's gaps. Look-ups reach the outside git directory, under a path that starts with
  * "../"; tree_next does not. The target must stay open as long as the tree. */
