@@ -9,11 +9,9 @@
 static size_t count_tag_lines(struct str text)
 {
     size_t count = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.ptr[i] != '%' || !str_starts(str_skip(text, i), S("%TAG")))
-            continue;
+    for (size_t at; (at = str_find(text, S("%TAG"))) != STR_NONE; text = str_skip(text, at + 1)) {
         /* A byte above ASCII may end one of the line breaks of YAML 1.1. */
-        count += i == 0 || char_in(text.ptr[i - 1], "\r\n") || (text.ptr[i - 1] & 0x80);
+        count += at == 0 || char_in(text.ptr[at - 1], "\r\n") || (text.ptr[at - 1] & 0x80);
     }
     return count;
 }

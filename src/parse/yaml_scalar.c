@@ -34,11 +34,15 @@ static bool is_decimal_number(struct str text)
 
 static enum doc_kind kind_of_spelling(struct str text)
 {
-    if (!text.len || str_has_word(S("~ null Null NULL"), text))
+    if (!text.len || str_is(text, "~"))
         return DOC_NULL;
-    if (str_has_word(S("true True TRUE false False FALSE"), text))
-        return DOC_BOOL;
-    return is_decimal_number(text) ? DOC_NUMBER : DOC_STRING;
+    if (!char_is_letter(text.ptr[0]))
+        return is_decimal_number(text) ? DOC_NUMBER : DOC_STRING;
+    if (text.len > S("false").len)
+        return DOC_STRING;
+    if (str_has_word(S("null Null NULL"), text))
+        return DOC_NULL;
+    return str_has_word(S("true True TRUE false False FALSE"), text) ? DOC_BOOL : DOC_STRING;
 }
 
 /* Go's and Ruby's parsers give !!binary to their callers as an ordinary string. Ruby's passes over

@@ -99,11 +99,17 @@ static uint32_t indentation_of(struct builder *builder, size_t line_index)
     return count;
 }
 
+/* It lasts only as long as the event. */
+static struct str scalar_text(const yaml_event_t *event)
+{
+    return (struct str){(const char *)event->data.scalar.value, event->data.scalar.length};
+}
+
 static struct node read_scalar(struct builder *builder, struct doc *scalar)
 {
     const yaml_event_t *event = &builder->event;
     yaml_scalar_style_t style = event->data.scalar.style;
-    struct str text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    struct str text = scalar_text(event);
     if (!fits(builder, (struct size){.bytes = text.len}, 0))
         return (struct node){0};
 
@@ -116,6 +122,17 @@ static struct node read_scalar(struct builder *builder, struct doc *scalar)
     }
     yaml_scalar_resolve(scalar, builder->arena, style == YAML_PLAIN_SCALAR_STYLE);
     return (struct node){.doc = scalar, .as_key = scalar->kind == DOC_STRING ? scalar->text : text};
+}
+
+/* Nearly every key is bare text, for which no value need be built. */
+static struct str read_key(struct builder *builder, size_t depth)
+{
+    const yaml_event_t *event = &builder->event;
+    if (event->type != YAML_SCALAR_EVENT || event->data.scalar.tag || event->data.scalar.anchor)
+        return read_node(builder, depth).as_key;
+    struct str text = scalar_text(event);
+    return fits(builder, (struct size){1, text.len}, depth) ? str_copy(builder->arena, text)
+                                                            : S("");
 }
 
 static bool is_merge(const struct doc_member *member)
@@ -175,7 +192,7 @@ static struct node read_members(struct builder *builder, struct doc *parent, siz
     while (advance(builder) && builder->event.type != end) {
         struct doc_member member = {.position = here(builder)};
         if (is_map) {
-            member.key = read_node(builder, depth).as_key;
+            member.key = read_key(builder, depth);
             advance(builder);
         }
         struct node value = read_node(builder, depth);

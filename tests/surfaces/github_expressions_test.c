@@ -38,7 +38,8 @@ static struct ci_scope scope_for(const char *event)
     trigger->event = str_from(event);
     if (str_is(trigger->event, "tag"))
         *trigger = (struct ci_trigger){.event = S("push"), .ref = CI_REF_TAG};
-    return (struct ci_scope){&scan, trigger, must_find(scan.tree, "a.yml"), look_up, NULL};
+    return (struct ci_scope){
+        &scan, ci_evaluator_of(&scan), trigger, must_find(scan.tree, "a.yml"), look_up, NULL};
 }
 
 static struct ci_value value_of(const char *event, const char *expression)

@@ -8,21 +8,22 @@ enum {
     OPERATION_WORK = 64
 };
 
-/* Kept for the whole scan, since each expression is met again for every trigger and caller. */
-struct evaluator {
-    struct map parsed; /* struct parsed_expression, by its text */
-    size_t work;
-};
-
 struct parsed_expression {
     const struct expression *root;
     struct problem problem;
 };
 
-static struct evaluator *evaluator_of(const struct ci_scope *scope)
+/* A context and its keys, in lower case. */
+struct field {
+    const struct expression *expression;
+    struct strs path;
+    struct str name;     /* the path with dots */
+    struct str stand_in; /* for a value that is not known */
+};
+
+struct ci_evaluator *ci_evaluator_of(struct scan *scan)
 {
-    struct scan *scan = scope->scan;
-    return SCAN_MEMO(scan, S("github-expressions"), S(""), struct evaluator);
+    return SCAN_MEMO(scan, S("github-expressions"), S(""), struct ci_evaluator);
 }
 
 static void add_limit_gap(const struct ci_scope *scope, struct str detail)
@@ -33,9 +34,8 @@ static void add_limit_gap(const struct ci_scope *scope, struct str detail)
 /* False, after a gap, once the scan has done too much. */
 static bool spend(const struct ci_scope *scope, size_t work)
 {
-    struct evaluator *evaluator = evaluator_of(scope);
-    evaluator->work += work + OPERATION_WORK;
-    if (evaluator->work <= LIMIT_CI_EXPRESSION_WORK)
+    scope->evaluator->work += work + OPERATION_WORK;
+    if (scope->evaluator->work <= LIMIT_CI_EXPRESSION_WORK)
         return true;
     add_limit_gap(scope, S("expressions take more work than LIMIT_CI_EXPRESSION_WORK allows"));
     return false;
@@ -65,7 +65,7 @@ const struct expression *ci_parse_expression(const struct ci_scope *scope, struc
     if (!spend(scope, text.len))
         return NULL;
     struct parsed_expression *parsed =
-        MAP_ENSURE(arena, &evaluator_of(scope)->parsed, text, struct parsed_expression);
+        MAP_ENSURE(arena, &scope->evaluator->parsed, text, struct parsed_expression);
     /* Nearly every byte can become a node. */
     if (!parsed->root && !parsed->problem.cause && spend(scope, text.len * OPERATION_WORK))
         parsed->problem = expression_parse(&parsed->root, arena, text);
@@ -74,18 +74,32 @@ const struct expression *ci_parse_expression(const struct ci_scope *scope, struc
     return parsed->root;
 }
 
-/* Gives an unknown value without any text the stand-in `${{ SOURCE }}`. */
+static struct str stand_in_for(struct arena *arena, struct str source)
+{
+    struct buf text = {.arena = arena};
+    buf_reserve(&text, source.len + S("${{  }}").len);
+    buf_add(&text, S("${{ "));
+    buf_add(&text, source);
+    buf_add(&text, S(" }}"));
+    return buf_str(&text);
+}
+
 static struct ci_value shown_as(struct arena *arena, struct ci_value value, struct str source)
 {
     if (!value.known && !value.text.len)
-        value.text = str_format(arena, "${{ %.*s }}", STR_ARG(source));
+        value.text = stand_in_for(arena, source);
     return value;
+}
+
+static bool is_constant(const struct expression *key)
+{
+    return key->kind == EXPRESSION_LITERAL || key->kind == EXPRESSION_WILDCARD;
 }
 
 /* In lower case. A key that is not known may be any. */
 static struct str key_of(const struct ci_scope *scope, const struct expression *key)
 {
-    if (key->kind == EXPRESSION_LITERAL || key->kind == EXPRESSION_WILDCARD)
+    if (is_constant(key))
         return str_lower(scope->scan->arena, key->text);
     struct ci_value value = ci_evaluate_expression(scope, key);
     return value.known ? str_lower(scope->scan->arena, value.text) : S("*");
@@ -98,52 +112,81 @@ static void add_keys(struct strs *keys, const struct ci_scope *scope,
         VEC_PUSH(scope->scan->arena, keys, key_of(scope, access->operands.items[i]));
 }
 
-/* A context and its keys; empty if the expression is anything else. */
-static struct strs path_of(const struct ci_scope *scope, const struct expression *expression)
+static bool has_constant_keys(const struct expression *access)
 {
-    struct strs path = {0};
+    for (size_t i = 1; i < access->operands.count; i++)
+        if (!is_constant(access->operands.items[i]))
+            return false;
+    return true;
+}
+
+static struct field *read_field(const struct ci_scope *scope, struct str context,
+                                const struct expression *expression)
+{
+    struct arena *arena = scope->scan->arena;
+    struct field *field = ARENA_NEW(arena, struct field);
+    field->expression = expression;
+    VEC_PUSH(arena, &field->path, context);
+    add_keys(&field->path, scope, expression);
+    field->name = strs_join(arena, field->path, S("."));
+    /* One spelling for the contexts whose names are fixed, so that texts can be compared. */
+    bool has_fixed_names = str_is(context, "github") || str_is(context, "runner");
+    field->stand_in = stand_in_for(arena, has_fixed_names ? field->name : expression->source);
+    return field;
+}
+
+/* NULL if the expression is anything else. */
+static const struct field *field_of(const struct ci_scope *scope,
+                                    const struct expression *expression)
+{
     const struct expression *first =
         expression->kind == EXPRESSION_ACCESS ? expression->operands.items[0] : expression;
-    if (first->kind == EXPRESSION_CONTEXT) {
-        VEC_PUSH(scope->scan->arena, &path, first->text);
-        add_keys(&path, scope, expression);
-    }
-    return path;
+    if (first->kind != EXPRESSION_CONTEXT)
+        return NULL;
+    struct field *field = map_get(&scope->evaluator->fields, MAP_KEY(expression));
+    if (field)
+        return field;
+    field = read_field(scope, first->text, expression);
+    if (has_constant_keys(expression))
+        map_put(scope->scan->arena, &scope->evaluator->fields, MAP_KEY(field->expression), field);
+    return field;
 }
 
 struct str ci_field_named(const struct ci_scope *scope, const struct expression *expression)
 {
-    return strs_join(scope->scan->arena, path_of(scope, expression), S("."));
+    const struct field *field = field_of(scope, expression);
+    return field ? field->name : S("");
 }
 
-static struct ci_value secret_named(struct str field, struct str written)
+static struct ci_value secret_named(const struct field *field)
 {
-    bool is_token = str_is(field, "secrets.github_token");
-    return (struct ci_value){.marks = is_token ? CI_JOB_TOKEN : CI_SECRET, .source = written};
+    bool is_token = str_is(field->name, "secrets.github_token");
+    return (struct ci_value){.marks = is_token ? CI_JOB_TOKEN : CI_SECRET,
+                             .source = field->expression->source};
 }
 
-static struct ci_value evaluate_field(const struct ci_scope *scope, struct strs path,
-                                      struct str written)
+static struct ci_value evaluate_field(const struct ci_scope *scope, const struct field *field)
 {
-    struct str context = path.items[0], field = strs_join(scope->scan->arena, path, S("."));
+    struct str context = field->path.items[0];
     struct ci_value value = {0};
     if (str_is(context, "github"))
-        value = ci_github_field(scope, field);
+        value = ci_github_field(scope, field->name);
     else if (str_is(context, "secrets"))
-        value = secret_named(field, written);
+        value = secret_named(field);
     else if (!str_is(context, "vars") && !str_is(context, "runner"))
-        value = scope->look_up(scope->payload, path);
-    /* One spelling for the contexts whose names are fixed, so that texts can be compared. */
-    bool has_fixed_names = str_is(context, "github") || str_is(context, "runner");
-    return shown_as(scope->scan->arena, value, has_fixed_names ? field : written);
+        value = scope->look_up(scope->payload, field->path);
+    if (!value.known && !value.text.len)
+        value.text = field->stand_in;
+    return value;
 }
 
 static struct ci_value evaluate_access(const struct ci_scope *scope,
                                        const struct expression *access)
 {
-    struct strs keys = path_of(scope, access);
-    if (keys.count)
-        return evaluate_field(scope, keys, access->source);
+    const struct field *field = field_of(scope, access);
+    if (field)
+        return evaluate_field(scope, field);
+    struct strs keys = {0};
     struct ci_value object = ci_evaluate_expression(scope, access->operands.items[0]);
     add_keys(&keys, scope, access);
     struct ci_value selected = ci_select(scope->scan->arena, object, keys);
@@ -185,6 +228,16 @@ static struct ci_value evaluate_or(const struct ci_scope *scope, const struct ex
     return result;
 }
 
+enum ci_truth ci_evaluate_test(const struct ci_scope *scope, struct str test, struct ci_value left,
+                               struct ci_value right)
+{
+    enum ci_truth truth = ci_compare(scope->scan->arena, test, left, right);
+    /* Of a value that is not known, only the kind of a ref is certain. */
+    if (truth != CI_MAYBE && !(left.known && right.known))
+        scope->evaluator->ref_has_mattered = true;
+    return truth;
+}
+
 static struct ci_value evaluate_operation(const struct ci_scope *scope,
                                           const struct expression *operation)
 {
@@ -197,7 +250,7 @@ static struct ci_value evaluate_operation(const struct ci_scope *scope,
     if ((operation->kind == EXPRESSION_COMPARISON || ci_is_search(operation->text)) &&
         operands.count == 2)
         return ci_constant_of_truth(
-            ci_compare(arena, operation->text, operands.items[0], operands.items[1]));
+            ci_evaluate_test(scope, operation->text, operands.items[0], operands.items[1]));
     return ci_apply_function(arena, operation->text, operands);
 }
 

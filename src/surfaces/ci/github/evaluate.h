@@ -18,13 +18,26 @@ struct ci_trigger {
     struct str event;
     enum ci_ref_kind ref;
     bool by_outsider;     /* anybody with an account can set it off */
+    bool runs_as_fork;    /* it runs a fork's own copy of the workflow, which gets no privilege */
     const struct doc *on; /* its filters and inputs; may be NULL */
     struct position position;
 };
 
+/* One for the whole scan, since each expression is met again for every trigger and caller. */
+struct ci_evaluator {
+    struct map parsed; /* by the text of an expression */
+    struct map fields; /* by the address of one that names a field with literal keys */
+    size_t work;
+    /* Set when the kind of the trigger's ref settles something. Whoever asks clears it first. */
+    bool ref_has_mattered;
+};
+
+struct ci_evaluator *ci_evaluator_of(struct scan *scan);
+
 /* The evaluator knows `github`, `secrets`, `vars` and `runner`. It asks for the other contexts. */
 struct ci_scope {
     struct scan *scan;
+    struct ci_evaluator *evaluator;
     const struct ci_trigger *trigger;
     struct entry file; /* where the expressions stand, for gaps */
     /* A path in lower case, such as "steps.pick.outputs.area". It may end early, as for toJSON, or

@@ -11,6 +11,10 @@ const struct expression *ci_parse_expression(const struct ci_scope *scope, struc
 struct ci_value ci_evaluate_expression(const struct ci_scope *scope,
                                        const struct expression *expression);
 
+/* ci_compare, which also notes whether the kind of the ref has mattered. */
+enum ci_truth ci_evaluate_test(const struct ci_scope *scope, struct str test, struct ci_value left,
+                               struct ci_value right);
+
 /* The field that an expression names, in lower case with dots; empty if it is anything else. */
 struct str ci_field_named(const struct ci_scope *scope, const struct expression *expression);
 

@@ -144,7 +144,7 @@ static enum severity band_of(const struct ci_job *job, const struct ci_intrusion
 {
     enum severity band = access == CI_ACCESS_GRANTED ? SEVERITY_HIGH : SEVERITY_MEDIUM;
     /* A fork can rewrite the workflow anyway, so only the machine under it is worth more. */
-    if (ci_runs_as_fork(job) && !str_is(intrusion->rule, "ci-self-hosted-runner"))
+    if (job->trigger->runs_as_fork && !str_is(intrusion->rule, "ci-self-hosted-runner"))
         band = SEVERITY_LOW;
     return band < ci_intrusion_band(intrusion) ? band : ci_intrusion_band(intrusion);
 }
@@ -204,7 +204,7 @@ static void keep_if_worst(struct worst *worst, const struct ci_job *job,
 /* A workflow that outsiders start with its privileges is only as sound as the actions in it. */
 static void list_unread_actions(struct scan *scan, const struct ci_job *job)
 {
-    if (!job->trigger->by_outsider || ci_runs_as_fork(job))
+    if (!job->trigger->by_outsider || job->trigger->runs_as_fork)
         return;
     VEC_EACH (step, job->steps) {
         struct str action = (*step)->action;

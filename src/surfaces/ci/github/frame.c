@@ -54,17 +54,10 @@ static size_t weight_of(const struct doc *doc)
     return weight;
 }
 
-static bool tells_refs_apart(struct str text)
+static struct ci_scope scope_for(struct ci_frame *frame)
 {
-    return str_contains(text, S(".ref")) &&
-           (str_contains(text, S("/tags")) || str_contains(text, S("ref_type")) ||
-            str_contains(text, S("/heads/'")));
-}
-
-static struct ci_scope scope_for(struct ci_frame *frame, const struct doc *doc)
-{
-    frame->walk->tells_refs_apart |= tells_refs_apart(doc_text(doc));
     return (struct ci_scope){.scan = frame->walk->match->scan,
+                             .evaluator = frame->walk->evaluator,
                              .trigger = frame->walk->trigger,
                              .file = frame->file,
                              .look_up = ci_frame_look_up,
@@ -73,7 +66,7 @@ static struct ci_scope scope_for(struct ci_frame *frame, const struct doc *doc)
 
 struct ci_value ci_frame_evaluate(struct ci_frame *frame, const struct doc *doc)
 {
-    struct ci_scope scope = scope_for(frame, doc);
+    struct ci_scope scope = scope_for(frame);
     if (!ci_walk_spend(frame->walk, weight_of(doc)))
         return (struct ci_value){0};
     return ci_evaluate_doc(&scope, doc);
@@ -81,7 +74,7 @@ struct ci_value ci_frame_evaluate(struct ci_frame *frame, const struct doc *doc)
 
 struct ci_condition ci_frame_condition(struct ci_frame *frame, const struct doc *condition)
 {
-    struct ci_scope scope = scope_for(frame, condition);
+    struct ci_scope scope = scope_for(frame);
     if (!ci_walk_spend(frame->walk, weight_of(condition)))
         return (struct ci_condition){.truth = CI_MAYBE};
     return ci_evaluate_condition(&scope, condition);
@@ -101,6 +94,12 @@ struct ci_binding ci_frame_binding(const struct ci_frame *frame, const char *con
     return (struct ci_binding){member->key, value, member->position};
 }
 
+/* Bindings are most of what a walk allocates, so their lists are not left to grow. */
+static struct ci_bindings room_for_bindings(struct arena *arena, size_t count)
+{
+    return (struct ci_bindings){arena_alloc(arena, count, sizeof(struct ci_binding)), 0, count};
+}
+
 struct ci_bindings ci_frame_bind(struct ci_frame *frame, const char *context, const struct doc *map)
 {
     struct arena *arena = frame->walk->arena;
@@ -111,9 +110,10 @@ struct ci_bindings ci_frame_bind(struct ci_frame *frame, const char *context, co
         VEC_PUSH(arena, &bindings, ci_frame_binding(frame, context, &whole, value));
     }
     struct doc_members members = doc_members(map);
+    if (!members.count || !ci_walk_spend(frame->walk, members.count * sizeof(struct ci_binding)))
+        return bindings;
+    bindings = room_for_bindings(arena, members.count);
     VEC_EACH (member, members) {
-        if (!ci_walk_spend(frame->walk, sizeof(struct ci_binding)))
-            break;
         struct ci_value value = ci_frame_evaluate(frame, member->value);
         VEC_PUSH(arena, &bindings, ci_frame_binding(frame, context, member, value));
     }
@@ -125,8 +125,7 @@ void ci_frame_add_env(struct ci_frame *frame, struct ci_bindings variables)
     size_t count = frame->env.count + variables.count;
     if (!variables.count || !ci_walk_spend(frame->walk, count * sizeof(struct ci_binding)))
         return;
-    struct ci_bindings all = {.items = arena_alloc(frame->walk->arena, count, sizeof *all.items),
-                              .capacity = count};
+    struct ci_bindings all = room_for_bindings(frame->walk->arena, count);
     VEC_EACH (variable, frame->env)
         all.items[all.count++] = *variable;
     VEC_EACH (variable, variables)

@@ -12,8 +12,8 @@ struct ci_walk {
     const struct doc *workflow_doc;
     const struct ci_trigger *trigger;
     struct ci_jobs *jobs; /* takes the result */
+    struct ci_evaluator *evaluator;
     size_t work, *scan_work;
-    bool tells_refs_apart; /* an expression so far may differ between a branch and a tag */
 };
 
 /* A step or job that is over, as `steps`, `needs` and `jobs` show it. */

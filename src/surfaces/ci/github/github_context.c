@@ -126,8 +126,10 @@ struct ci_value ci_github_field(const struct ci_scope *scope, struct str path)
     if (str_is(path, "github.event_name"))
         return str_is(trigger->event, "workflow_call") ? (struct ci_value){0}
                                                        : ci_value_of_text(trigger->event);
-    if (str_is(path, "github.ref_type"))
+    if (str_is(path, "github.ref_type")) {
+        scope->evaluator->ref_has_mattered = true;
         return ci_value_of_text(trigger->ref == CI_REF_TAG ? S("tag") : S("branch"));
+    }
     if (str_is(path, "github.event.action"))
         return action_of(trigger);
     if (str_is(path, "github.ref") ||

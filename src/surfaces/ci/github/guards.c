@@ -37,7 +37,7 @@ static enum ci_truth outcome_of(const struct test *test)
 {
     struct ci_value left = test->sides[0].value, right = test->sides[1].value;
     enum ci_truth truth = test->operation.len
-                              ? ci_compare(test->scope->scan->arena, test->operation, left, right)
+                              ? ci_evaluate_test(test->scope, test->operation, left, right)
                               : ci_truthiness(left);
     return test->wanted ? truth : ci_opposite(truth);
 }

@@ -3,11 +3,6 @@
 
 #define AFTER_TAKEOVER "an output of a job that ran an outsider's code"
 
-bool ci_runs_as_fork(const struct ci_job *job)
-{
-    return signatures_listed(job->match->scan->signatures, "ci-fork-events", job->trigger->event);
-}
-
 struct ci_value ci_step_input(const struct ci_step *step, struct str name)
 {
     const struct ci_binding *input = ci_binding_named(&step->inputs, name);
@@ -43,7 +38,8 @@ void ci_visit_intrude(const struct ci_visit *visit, struct ci_intrusion intrusio
 {
     intrusion.step = visit->step;
     VEC_PUSH(visit->arena, &visit->job->intrusions, intrusion);
-    if (!intrusion.unproved && intrusion.guard == CI_GUARD_NONE && !ci_runs_as_fork(visit->job))
+    if (!intrusion.unproved && intrusion.guard == CI_GUARD_NONE &&
+        !visit->job->trigger->runs_as_fork)
         visit->workspace->is_taken_over = true;
 }
 
@@ -72,13 +68,13 @@ static bool is_self_hosted(const struct ci_visit *visit)
         labels = doc_get(visit->job->doc, "runs-on");
     if (str_contains(doc_text(labels), S("matrix.")))
         labels = doc_get(visit->job->doc, "strategy");
-    return names_own_runner(visit->arena, runs_on.text) ||
-           (labels && names_own_runner(visit->arena, doc_canonical(visit->arena, labels)));
+    return names_own_runner(visit->scratch, runs_on.text) ||
+           (labels && names_own_runner(visit->scratch, doc_canonical(visit->scratch, labels)));
 }
 
 static void examine_runner(const struct ci_visit *visit)
 {
-    if (ci_runs_as_fork(visit->job) && is_self_hosted(visit))
+    if (visit->job->trigger->runs_as_fork && is_self_hosted(visit))
         ci_visit_intrude(visit, (struct ci_intrusion){.rule = S("ci-self-hosted-runner"),
                                                       .value = S("runs-on: self-hosted"),
                                                       .guard = visit->job->condition.guard});
@@ -90,7 +86,8 @@ void ci_examine_step(struct ci_job *job, struct ci_step *step)
     bool is_first = !job->workspace;
     if (is_first)
         job->workspace = ARENA_NEW(scan->arena, struct ci_workspace);
-    struct ci_visit visit = {scan, scan->arena, job, step, job->workspace};
+    struct arena scratch = {0};
+    struct ci_visit visit = {scan, scan->arena, &scratch, job, step, job->workspace};
 
     if (is_first)
         examine_runner(&visit);
@@ -104,4 +101,5 @@ void ci_examine_step(struct ci_job *job, struct ci_step *step)
         step->outputs = (struct ci_bindings){0};
         step->other_outputs = ci_visit_value(&visit, CI_OUTSIDER_TEXT, S(AFTER_TAKEOVER));
     }
+    arena_release(&scratch);
 }

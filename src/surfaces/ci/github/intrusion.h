@@ -26,7 +26,8 @@ struct ci_workspace {
 /* One step being examined. */
 struct ci_visit {
     struct scan *scan;
-    struct arena *arena;
+    struct arena *arena;   /* for what later steps or the report need */
+    struct arena *scratch; /* for all else; it ends with the step */
     struct ci_job *job;
     struct ci_step *step;
     struct ci_workspace *workspace;
@@ -44,8 +45,6 @@ static inline enum ci_guard ci_stronger_guard(enum ci_guard first, enum ci_guard
 
 /* intrusion.c */
 
-/* Whether the trigger runs a fork's own copy of the workflow, which gets no privilege. */
-bool ci_runs_as_fork(const struct ci_job *job);
 /* An input of the step; the empty string if it is not given. */
 struct ci_value ci_step_input(const struct ci_step *step, struct str name);
 /* A value with marks that starts at this step. The source says what it is. */
@@ -61,7 +60,8 @@ void ci_visit_obey(const struct ci_visit *visit, struct str rule, struct ci_valu
 
 #define CI_WORKSPACE S("/workspace")
 
-/* Where a path leads from a folder. It may start with a variable or an expression. */
+/* Where a path leads from a folder. It may start with a variable or an expression. The result is
+ * in the scratch arena. */
 struct str ci_workspace_path(const struct ci_visit *visit, struct str folder, struct str path);
 /* Whether a ref or repository names the code of a pull request. A branch's name alone does not. */
 bool ci_workspace_selects_fork(const struct ci_visit *visit, struct ci_value value);

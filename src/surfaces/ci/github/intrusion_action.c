@@ -39,7 +39,7 @@ static void examine_download(const struct ci_visit *visit, const struct stanza *
     bool from_outsider = forks ? may_be_true(forks->value)
                                : signatures_match_key(visit->scan->signatures, action, "forks-at",
                                                       visit->step->version);
-    struct strs selectors = stanza_words(visit->arena, action, "run-inputs");
+    struct strs selectors = stanza_words(visit->scratch, action, "run-inputs");
     VEC_EACH (name, selectors)
         if (ci_step_input(visit->step, *name).marks &
             (CI_UPSTREAM_RUN | CI_SELECTS_FORK | CI_OUTSIDER_TEXT))
@@ -60,7 +60,8 @@ static struct map index_environment(const struct ci_visit *visit, struct str scr
     struct map environment = {0};
     if (str_contains(script, S("process.env.")))
         VEC_EACH (variable, visit->step->env)
-            map_put(visit->arena, &environment, str_lower(visit->arena, variable->name), variable);
+            map_put(visit->scratch, &environment, str_lower(visit->scratch, variable->name),
+                    variable);
     return environment;
 }
 
@@ -74,7 +75,7 @@ static struct ci_value text_in_line(const struct ci_visit *visit, const struct m
     while (char_is_word(str_at(name, length)))
         length++;
     const struct ci_binding *variable =
-        length ? map_get(environment, str_lower(visit->arena, str_head(name, length))) : NULL;
+        length ? map_get(environment, str_lower(visit->scratch, str_head(name, length))) : NULL;
     if (variable && ci_is_outsider_text(variable->value))
         return variable->value;
     if (visit->job->trigger->by_outsider &&
@@ -121,7 +122,7 @@ static void examine_javascript_line(const struct ci_visit *visit, const struct m
     else if (find_in(&found, visit, "ci-javascript-output", line))
         set_output(visit, str_is(found, "return") ? S("result") : found, text);
     else if (find_in(&found, visit, "ci-javascript-alias", line))
-        *MAP_ENSURE(visit->arena, aliases, found, struct ci_value) = text;
+        *MAP_ENSURE(visit->scratch, aliases, found, struct ci_value) = text;
     else if (find_in(&found, visit, "ci-javascript-export", line))
         VEC_PUSH(visit->arena, &visit->job->exported,
                  (struct ci_binding){found, text, visit->step->doc->position});
@@ -130,7 +131,7 @@ static void examine_javascript_line(const struct ci_visit *visit, const struct m
 static void examine_javascript(const struct ci_visit *visit, struct str script)
 {
     struct signatures *signatures = visit->scan->signatures;
-    if (!visit->job->trigger->by_outsider || ci_runs_as_fork(visit->job))
+    if (!visit->job->trigger->by_outsider || visit->job->trigger->runs_as_fork)
         return;
     if (str_contains(script, S("downloadArtifact")))
         visit->workspace->has_artifact_archive = true;
@@ -159,7 +160,7 @@ static struct ci_value text_given(const struct ci_visit *visit)
 static void set_outputs(const struct ci_visit *visit, const struct stanza *action, const char *key,
                         struct ci_value value)
 {
-    struct strs names = stanza_words(visit->arena, action, key);
+    struct strs names = stanza_words(visit->scratch, action, key);
     VEC_EACH (name, names) {
         if (str_is(*name, "*"))
             visit->step->other_outputs = value;
@@ -180,7 +181,7 @@ static void examine_outputs(const struct ci_visit *visit, const struct stanza *a
 
 static void examine_known(const struct ci_visit *visit, const struct stanza *action)
 {
-    struct strs code_inputs = stanza_words(visit->arena, action, "code-inputs");
+    struct strs code_inputs = stanza_words(visit->scratch, action, "code-inputs");
     VEC_EACH (name, code_inputs)
         ci_visit_obey(visit, S("ci-script-injection"), ci_step_input(visit->step, *name));
     examine_outputs(visit, action);
@@ -198,7 +199,7 @@ static void examine_unknown(const struct ci_visit *visit)
 {
     struct ci_value text = text_given(visit);
     if (!ci_is_outsider_text(text) || visit->workspace->is_taken_over ||
-        ci_runs_as_fork(visit->job) ||
+        visit->job->trigger->runs_as_fork ||
         signatures_listed(visit->scan->signatures, "ci-actions-taking-data", visit->step->action))
         return;
     ci_visit_intrude(visit, (struct ci_intrusion){.rule = S("ci-unread-action"),

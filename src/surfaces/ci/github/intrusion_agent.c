@@ -51,7 +51,7 @@ static struct str restriction(enum ci_guard guard, bool has_shell)
 
 static struct ci_value examine(const struct ci_visit *visit, const struct agent *agent)
 {
-    if (ci_runs_as_fork(visit->job) || !hears_outsiders(visit, agent))
+    if (visit->job->trigger->runs_as_fork || !hears_outsiders(visit, agent))
         return (struct ci_value){0};
     enum ci_guard guard = guard_of(visit, agent);
     bool has_shell = runs_code(visit, agent);
@@ -81,12 +81,12 @@ bool ci_examine_agent_action(const struct ci_visit *visit)
                           .name = step->action,
                           .folder = CI_WORKSPACE,
                           .checks_actor = stanza_get(stanza, "open").len};
-    struct buf settings = {.arena = visit->arena};
-    struct buf told = {.arena = visit->arena};
+    struct buf settings = {.arena = visit->scratch};
+    struct buf told = {.arena = visit->scratch};
     VEC_EACH (input, step->inputs) {
-        struct str name = str_lower(visit->arena, input->name);
+        struct str name = str_lower(visit->scratch, input->name);
         struct str line =
-            str_format(visit->arena, "\n%.*s=%.*s", STR_ARG(name), STR_ARG(input->value.text));
+            str_format(visit->scratch, "\n%.*s=%.*s", STR_ARG(name), STR_ARG(input->value.text));
         buf_add(&told, line);
         buf_add(&settings, str_ends(name, S("prompt")) ? S("") : line);
         if (ci_is_outsider_text(input->value))
@@ -99,7 +99,7 @@ bool ci_examine_agent_action(const struct ci_visit *visit)
     agent.given.text = buf_str(&told);
 
     struct ci_value answer = examine(visit, &agent);
-    struct strs names = stanza_words(visit->arena, stanza, "answers");
+    struct strs names = stanza_words(visit->scratch, stanza, "answers");
     VEC_EACH (name, names)
         VEC_PUSH(visit->arena, &step->outputs,
                  (struct ci_binding){*name, answer, step->doc->position});

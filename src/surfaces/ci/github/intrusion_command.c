@@ -2,9 +2,36 @@
 #include "base/path.h"
 #include "surfaces/ci/github/intrusion_script.h"
 
-static bool is_listed(const struct ci_call *call, const char *list, struct str word)
+static const struct {
+    const char *list;
+    enum ci_trait trait;
+} trait_lists[] = {
+    {"ci-evaluators", CI_EVALUATES},          {"ci-interpreters", CI_INTERPRETS},
+    {"ci-project-tools", CI_BUILDS},          {"ci-installers", CI_INSTALLS},
+    {"ci-package-runners", CI_RUNS_PACKAGES}, {"ci-printers", CI_PRINTS},
+    {"ci-file-writers", CI_WRITES_FILES},     {"ci-filters", CI_FILTERS},
+};
+
+/* Worked out once for the whole scan, since scripts run the same few again and again. */
+static struct ci_program program_of(const struct ci_visit *visit, struct str word)
 {
-    return signatures_listed(call->visit->scan->signatures, list, word);
+    struct signatures *signatures = visit->scan->signatures;
+    struct str name = str_lower(visit->scratch, path_name(word));
+    struct ci_program *program = SCAN_MEMO(visit->scan, S("ci-programs"), name, struct ci_program);
+    if (program->name.len || !name.len)
+        return *program;
+    program->name = str_copy(visit->arena, name);
+    program->transfer = signatures_find(signatures, "ci-program", name);
+    program->agent = signatures_find(signatures, "ci-agent", name);
+    for (size_t i = 0; i < COUNT_OF(trait_lists); i++)
+        if (signatures_listed(signatures, trait_lists[i].list, name))
+            program->traits |= (unsigned)trait_lists[i].trait;
+    return *program;
+}
+
+static bool has_trait(const struct ci_call *call, enum ci_trait trait)
+{
+    return call->program.traits & (unsigned)trait;
 }
 
 bool ci_word_is_option(struct ci_value word)
@@ -44,7 +71,8 @@ static struct ci_value first_operand(const struct ci_call *call)
 {
     for (size_t i = 1; i < call->command.count; i++)
         if (!ci_word_is_option(call->command.words[i]) &&
-            !is_listed(call, "ci-filler-words", call->command.words[i].text))
+            !signatures_listed(call->visit->scan->signatures, "ci-filler-words",
+                               call->command.words[i].text))
             return call->command.words[i];
     return (struct ci_value){0};
 }
@@ -56,7 +84,7 @@ static struct str list_of(const struct ci_call *call, struct str name)
 
 static void interpret(const struct ci_call *call)
 {
-    bool is_shell = str_ends(call->program, S("sh"));
+    bool is_shell = str_ends(call->program.name, S("sh"));
     struct ci_value code = ci_call_option(
         call, list_of(call, is_shell ? S("ci-shell-code-options") : S("ci-code-options")));
     struct ci_value file = first_operand(call);
@@ -76,15 +104,14 @@ static void interpret(const struct ci_call *call)
 
 static void build(const struct ci_call *call)
 {
-    if (is_listed(call, "ci-installers", call->program) &&
-        str_has_word(call->arguments.text, S("install")) &&
+    if (has_trait(call, CI_INSTALLS) && str_has_word(call->arguments.text, S("install")) &&
         !str_contains(call->arguments.text, S("--ignore-scripts")))
         for (size_t i = 2; i < call->command.count; i++)
             if (str_contains(call->command.words[i].text, S("/")) &&
                 !str_contains(call->command.words[i].text, S("@")) &&
                 !str_contains(call->command.words[i].text, S("://")))
                 run_path(call, call->command.words[i].text);
-    struct str line = str_format(call->visit->arena, "%.*s %.*s", STR_ARG(call->program),
+    struct str line = str_format(call->visit->scratch, "%.*s %.*s", STR_ARG(call->program.name),
                                  STR_ARG(call->arguments.text));
     if (!signatures_match(call->visit->scan->signatures, "ci-leaves-project-alone", line))
         run_path(call, ci_call_option(call, list_of(call, S("ci-project-options"))).text);
@@ -94,7 +121,7 @@ static void build(const struct ci_call *call)
 static struct ci_value filter(const struct ci_call *call)
 {
     struct ci_value output = call->command.input;
-    if (output.text.len && call->command.count == 1 && str_is(call->program, "cat"))
+    if (output.text.len && call->command.count == 1 && str_is(call->program.name, "cat"))
         return output;
     struct ci_value last = call->command.words[call->command.count - 1];
     ci_script_mix(&output, call->arguments);
@@ -115,7 +142,7 @@ static struct ci_value print(const struct ci_call *call)
     struct str old_form = output.text;
     if (str_take(&old_form, S("::set-output name="))) {
         struct ci_value named = output;
-        named.text = str_concat(call->visit->arena,
+        named.text = str_concat(call->visit->scratch,
                                 str_head(old_form, str_find_byte(old_form, ':')), S("=$"));
         ci_script_write(call->script, S("$GITHUB_OUTPUT"), named);
     }
@@ -131,7 +158,7 @@ static struct ci_value copy_to_files(const struct ci_call *call)
     struct map files = {0};
     for (size_t i = 1; i < call->command.count; i++)
         if (!ci_word_is_option(call->command.words[i]) &&
-            map_add(call->visit->arena, &files, call->command.words[i].text))
+            map_add(call->visit->scratch, &files, call->command.words[i].text))
             ci_script_write(call->script, call->command.words[i].text, content);
     return content;
 }
@@ -152,35 +179,34 @@ static void act(const struct ci_call *call)
     if (str_contains(first.text, S("/")))
         run_path(call, first.text);
 
-    if (str_has_word(S("cd pushd"), call->program)) {
+    if (str_has_word(S("cd pushd"), call->program.name)) {
         call->script->folder = ci_call_path(call, first_operand(call).text);
-    } else if (str_is(call->program, "popd")) {
+    } else if (str_is(call->program.name, "popd")) {
         call->script->folder = CI_WORKSPACE;
-    } else if (str_is(call->program, "read")) {
+    } else if (str_is(call->program.name, "read")) {
         read_variables(call);
-    } else if (is_listed(call, "ci-evaluators", call->program)) {
+    } else if (has_trait(call, CI_EVALUATES)) {
         ci_visit_obey(call->visit, S("ci-script-injection"),
                       call->command.count > 1 ? call->arguments : call->command.input);
-    } else if (is_listed(call, "ci-interpreters", call->program)) {
+    } else if (has_trait(call, CI_INTERPRETS)) {
         interpret(call);
-    } else if (call->visit->workspace->deliveries.count &&
-               is_listed(call, "ci-project-tools", call->program)) {
+    } else if (call->visit->workspace->deliveries.count && has_trait(call, CI_BUILDS)) {
         build(call);
     }
 }
 
 static struct ci_value output_of(const struct ci_call *call)
 {
-    if (is_listed(call, "ci-printers", call->program))
+    if (has_trait(call, CI_PRINTS))
         return print(call);
-    if (is_listed(call, "ci-file-writers", call->program))
+    if (has_trait(call, CI_WRITES_FILES))
         return copy_to_files(call);
     struct ci_value output = {0};
-    if (is_listed(call, "ci-filters", call->program))
+    if (has_trait(call, CI_FILTERS))
         output = filter(call);
     else if (!call->script->is_posix && call->command.count == 1)
         return call->command.words[0]; /* PowerShell prints a string that stands alone */
-    if (call->stanza && !ci_runs_as_fork(call->visit->job))
+    if (call->program.transfer && !call->visit->job->trigger->runs_as_fork)
         ci_script_mix(&output, ci_call_transfer(call));
     output.text = output.marks ? S("$") : S("");
     return output;
@@ -217,25 +243,19 @@ static struct ci_command unwrapped(struct signatures *signatures, struct ci_comm
 /* The agent that a command starts, itself or through a package runner such as npx. */
 static const struct stanza *agent_of(const struct ci_call *call)
 {
-    struct str name = call->program;
-    if (is_listed(call, "ci-package-runners", name)) {
-        name = path_name(first_operand(call).text);
-        name = str_head(name, str_find_byte(name, '@'));
-    }
-    return signatures_find(call->visit->scan->signatures, "ci-agent", name);
+    if (!has_trait(call, CI_RUNS_PACKAGES))
+        return call->program.agent;
+    struct str package = path_name(first_operand(call).text);
+    return signatures_find(call->visit->scan->signatures, "ci-agent",
+                           str_head(package, str_find_byte(package, '@')));
 }
 
 struct ci_value ci_script_run(struct ci_script *script, struct ci_command command)
 {
     const struct ci_visit *visit = script->visit;
     command = unwrapped(visit->scan->signatures, command);
-    struct ci_call call = {script,
-                           visit,
-                           command,
-                           str_lower(visit->arena, path_name(command.words[0].text)),
-                           join_arguments(visit->arena, command),
-                           NULL};
-    call.stanza = signatures_find(visit->scan->signatures, "ci-program", call.program);
+    struct ci_call call = {script, visit, command, program_of(visit, command.words[0].text),
+                           join_arguments(visit->scratch, command)};
     act(&call);
 
     const struct stanza *agent = agent_of(&call);

@@ -26,9 +26,10 @@ static void bind(struct ci_script *script, struct str file, struct str name, str
             ci_script_mix(&visit->step->other_outputs, value);
         return;
     }
-    value = accumulate(visit->arena, &script->written, str_concat(visit->arena, file, name), value);
+    value =
+        accumulate(visit->scratch, &script->written, str_concat(visit->scratch, file, name), value);
     VEC_PUSH(visit->arena, is_output ? &visit->step->outputs : &visit->job->exported,
-             (struct ci_binding){name, value, visit->step->doc->position});
+             (struct ci_binding){str_copy(visit->arena, name), value, visit->step->doc->position});
 }
 
 /* A line is NAME=VALUE, NAME<<DELIMITER, or one of those that follow the latter. */
@@ -50,12 +51,20 @@ static void write_line(struct ci_script *script, struct str file, struct str lin
     }
 }
 
+static void write_other_file(const struct ci_script *script, struct str file,
+                             struct ci_value content)
+{
+    const struct ci_visit *visit = script->visit;
+    if (!content.marks || str_starts(file, S("/dev/")))
+        return;
+    struct str path = ci_workspace_path(visit, script->folder, file);
+    accumulate(visit->arena, &visit->workspace->files, str_copy(visit->arena, path), content);
+}
+
 void ci_script_write(struct ci_script *script, struct str file, struct ci_value content)
 {
     if (!is_read_by_runner(file)) {
-        if (content.marks && !str_starts(file, S("/dev/")))
-            accumulate(script->visit->arena, &script->visit->workspace->files,
-                       ci_workspace_path(script->visit, script->folder, file), content);
+        write_other_file(script, file, content);
         return;
     }
     if (!str_is(file, "$GITHUB_OUTPUT"))

@@ -15,7 +15,7 @@ void ci_script_mix(struct ci_value *value, struct ci_value other)
 
 void ci_script_assign(struct ci_script *script, struct str name, struct ci_value value)
 {
-    *MAP_ENSURE(script->visit->arena, &script->variables, name, struct ci_value) = value;
+    *MAP_ENSURE(script->visit->scratch, &script->variables, name, struct ci_value) = value;
 }
 
 static struct ci_value variable_named(struct ci_script *script, struct str name)
@@ -25,7 +25,7 @@ static struct ci_value variable_named(struct ci_script *script, struct str name)
     struct ci_value value = bound ? *bound : (struct ci_value){0};
     /* Only a path or a ref is of use as text. Anything longer is followed by its marks alone. */
     if (!value.text.len || value.text.len > LIMIT_CI_RUNNER_PATH)
-        value.text = str_concat(script->visit->arena, S("$"), name);
+        value.text = str_concat(script->visit->scratch, S("$"), name);
     return value;
 }
 
@@ -59,7 +59,7 @@ static struct ci_value expand(struct ci_script *script, const struct shell_word 
     if (word->parts && !word->parts->next)
         return expand_part(script, word->parts);
     struct ci_value value = {0};
-    struct buf text = {.arena = script->visit->arena};
+    struct buf text = {.arena = script->visit->scratch};
     for (const struct shell_part *part = word->parts; part; part = part->next) {
         struct ci_value piece = expand_part(script, part);
         buf_add(&text, piece.text);
@@ -92,7 +92,7 @@ static struct ci_value walk_simple(struct ci_script *script, const struct shell_
         else if (!words.count && str_has_word(S("export local declare readonly"), word->source))
             declares = true;
         else if (!declares)
-            VEC_PUSH(script->visit->arena, &words, expand(script, word));
+            VEC_PUSH(script->visit->scratch, &words, expand(script, word));
     }
     if (!words.count)
         return input;
@@ -188,8 +188,9 @@ static struct ci_value look_up(void *payload, struct strs path)
 static struct ci_value evaluate(const struct ci_visit *visit, struct str text)
 {
     struct ci_visit payload = *visit;
-    struct ci_scope scope = {visit->scan, visit->job->trigger, visit->step->file, look_up,
-                             &payload};
+    struct ci_scope scope = {
+        visit->scan, ci_evaluator_of(visit->scan), visit->job->trigger, visit->step->file, look_up,
+        &payload};
     return ci_evaluate_text(&scope, text);
 }
 
@@ -197,7 +198,7 @@ static struct ci_value evaluate(const struct ci_visit *visit, struct str text)
 static struct str as_shell(struct ci_script *script, struct str text)
 {
     const struct ci_visit *visit = script->visit;
-    struct buf shell = {.arena = visit->arena};
+    struct buf shell = {.arena = visit->scratch};
     for (size_t at; (at = str_find_byte(text, '$')) != STR_NONE;) {
         buf_add(&shell, str_head(text, at + 1));
         text = str_skip(text, at);
@@ -210,7 +211,7 @@ static struct str as_shell(struct ci_script *script, struct str text)
         struct ci_value value =
             visit->step->run.marks ? evaluate(visit, expression) : visit->step->run;
         value.text = expression;
-        struct str name = str_format(visit->arena, "EXPRESSION_%zu", shell.len);
+        struct str name = str_format(visit->scratch, "EXPRESSION_%zu", shell.len);
         ci_script_assign(script, name, value);
         buf_format(&shell, "{%.*s}", STR_ARG(name));
         text = str_skip(text, expression.len);
@@ -246,7 +247,7 @@ void ci_examine_script(const struct ci_visit *visit)
         ci_script_assign(&script, variable->name, variable->value);
 
     struct shell_script source = {.text = as_shell(&script, visit->step->run.text)};
-    for (const struct shell_command *command; (command = shell_next(&source, visit->arena));)
+    for (const struct shell_command *command; (command = shell_next(&source, visit->scratch));)
         for (; command; command = command->next)
             walk(&script, command, (struct ci_value){0}, S(""));
     if (source.problem.cause)

@@ -22,14 +22,32 @@ struct ci_command {
     struct str source;
 };
 
+/* What a program may do with what it is given. */
+enum ci_trait {
+    CI_EVALUATES = 1 << 0,
+    CI_INTERPRETS = 1 << 1,
+    CI_BUILDS = 1 << 2,
+    CI_INSTALLS = 1 << 3,
+    CI_RUNS_PACKAGES = 1 << 4,
+    CI_PRINTS = 1 << 5,
+    CI_WRITES_FILES = 1 << 6,
+    CI_FILTERS = 1 << 7,
+};
+
+/* What the signatures say of a program. */
+struct ci_program {
+    struct str name; /* in lower case, without a folder */
+    unsigned traits;
+    const struct stanza *transfer, *agent; /* its [ci-program] and [ci-agent], or NULL */
+};
+
 /* A command with what every role asks about it. */
 struct ci_call {
     struct ci_script *script;
     const struct ci_visit *visit;
     struct ci_command command;
-    struct str program;        /* in lower case, without a folder */
+    struct ci_program program;
     struct ci_value arguments; /* joined by blanks */
-    const struct stanza *stanza;
 };
 
 /* Gives `value` the marks of another. */

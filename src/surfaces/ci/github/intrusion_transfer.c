@@ -4,7 +4,7 @@
 
 static bool fits(const struct ci_call *call, const char *key)
 {
-    return signatures_match_key(call->visit->scan->signatures, call->stanza, key,
+    return signatures_match_key(call->visit->scan->signatures, call->program.transfer, key,
                                 call->arguments.text);
 }
 
@@ -37,9 +37,9 @@ static void note_fetch(const struct ci_call *call)
         struct str word = call->command.words[i].text;
         size_t colon = str_find_byte(word, ':');
         if (str_is(call->command.words[i - 1].text, "add"))
-            workspace->fetched_name = word;
+            workspace->fetched_name = str_copy(call->visit->arena, word);
         else if (colon != STR_NONE && str_at(word, colon + 1) != '/')
-            workspace->fetched_name = str_skip(word, colon + 1);
+            workspace->fetched_name = str_copy(call->visit->arena, str_skip(word, colon + 1));
     }
 }
 
@@ -59,7 +59,7 @@ static struct str new_folder(const struct ci_call *call)
 static void move_files(const struct ci_call *call)
 {
     const struct ci_visit *visit = call->visit;
-    struct str folder = ci_call_option(call, stanza_get(call->stanza, "folder")).text;
+    struct str folder = ci_call_option(call, stanza_get(call->program.transfer, "folder")).text;
     bool after_outsider = str_is(visit->job->trigger->event, "workflow_run") ||
                           call->arguments.marks & (CI_UPSTREAM_RUN | CI_SELECTS_FORK);
     bool is_fork = names_fork(call);
@@ -104,13 +104,13 @@ static void spread_files(const struct ci_call *call)
     bool copies = fits(call, "copies");
     if (!copies && !fits(call, "unpacks"))
         return;
-    struct str folder = ci_call_option(call, stanza_get(call->stanza, "folder")).text;
+    struct str folder = ci_call_option(call, stanza_get(call->program.transfer, "folder")).text;
     struct str last = call->command.words[call->command.count - 1].text;
     for (size_t i = 1; i < call->command.count; i++) {
         struct str source = call->command.words[i].text;
         if (ci_word_is_option(call->command.words[i]) || str_equal(source, copies ? last : folder))
             continue;
-        pass_on(call, source, copies ? place_of_copy(call->visit->arena, source, last) : folder);
+        pass_on(call, source, copies ? place_of_copy(call->visit->scratch, source, last) : folder);
     }
 }
 
@@ -126,9 +126,9 @@ static struct ci_value answer_of(const struct ci_call *call)
     if (is_exposed && fits(call, "prints-branch") && !fits(call, "prints-fork"))
         return ci_visit_value(visit, CI_OUTSIDER_TEXT | CI_SELECTS_FORK, S("headRefName"));
     if ((is_exposed && fits(call, "prints-text")) || (has_fork && fits(call, "prints-fork-text")))
-        return ci_visit_value(visit, CI_OUTSIDER_TEXT, stanza_get(call->stanza, "reads"));
+        return ci_visit_value(visit, CI_OUTSIDER_TEXT, stanza_get(call->program.transfer, "reads"));
     if (fits(call, "prints-fork"))
-        return ci_visit_value(visit, CI_SELECTS_FORK, stanza_get(call->stanza, "reads"));
+        return ci_visit_value(visit, CI_SELECTS_FORK, stanza_get(call->program.transfer, "reads"));
     return (struct ci_value){0};
 }
 

@@ -23,7 +23,7 @@ static struct str take_root(struct arena *arena, struct str *path)
 
 struct str ci_workspace_path(const struct ci_visit *visit, struct str folder, struct str path)
 {
-    struct arena *arena = visit->arena;
+    struct arena *arena = visit->scratch;
     path = str_trim(path);
     if (str_starts(path, S("$"))) {
         struct str root = take_root(arena, &path);
@@ -58,7 +58,8 @@ static void deliver(const struct ci_visit *visit, struct str folder, struct str 
         return;
     }
     VEC_PUSH(visit->arena, &visit->workspace->deliveries,
-             (struct ci_delivery){folder, rule, visit->step, guard, remark, false});
+             (struct ci_delivery){str_copy(visit->arena, folder), rule, visit->step, guard, remark,
+                                  false});
 }
 
 /* Trust in whoever starts the run is only an approval of the code, which can change after it. */
@@ -77,7 +78,7 @@ static enum ci_guard guard_of_delivery(const struct ci_visit *visit)
 
 void ci_workspace_add_fork(const struct ci_visit *visit, struct str folder, bool is_refused)
 {
-    if (!ci_runs_as_fork(visit->job))
+    if (!visit->job->trigger->runs_as_fork)
         deliver(visit, folder, S("ci-untrusted-checkout"),
                 is_refused ? CI_GUARD_HOLDS : guard_of_delivery(visit),
                 is_refused ? S("this version of the action refuses forks") : S(""));
@@ -85,7 +86,7 @@ void ci_workspace_add_fork(const struct ci_visit *visit, struct str folder, bool
 
 void ci_workspace_add_artifact(const struct ci_visit *visit, struct str folder)
 {
-    if (!ci_runs_as_fork(visit->job))
+    if (!visit->job->trigger->runs_as_fork)
         deliver(visit, folder, S("ci-untrusted-artifact"), guard_of_delivery(visit), S(""));
 }
 
@@ -121,8 +122,9 @@ void ci_workspace_run(const struct ci_visit *visit, struct str path, struct str 
     /* Later uses are news only while each so far had a guard of its own. */
     origin->reported = guard <= origin->guard;
 
-    struct ci_intrusion intrusion = {
-        .rule = origin->rule, .value = how, .guard = ci_stronger_guard(guard, origin->guard)};
+    struct ci_intrusion intrusion = {.rule = origin->rule,
+                                     .value = str_copy(visit->arena, how),
+                                     .guard = ci_stronger_guard(guard, origin->guard)};
     bool is_fork = str_is(origin->rule, "ci-untrusted-checkout");
     VEC_PUSH(visit->arena, &intrusion.via,
              ci_visit_place(origin->step, is_fork ? S("checks out the pull request")

@@ -3,7 +3,7 @@
 
 enum ci_access ci_token_writes(const struct ci_job *job, const char *scope)
 {
-    if (ci_runs_as_fork(job))
+    if (job->trigger->runs_as_fork)
         return CI_ACCESS_NONE;
     if (!job->permissions)
         return CI_ACCESS_UNSTATED;
@@ -57,7 +57,7 @@ static struct ci_privilege held(enum ci_access access, struct str reason, struct
 struct ci_privilege ci_privilege_of(const struct ci_job *job)
 {
     struct step place = {job->file.path, job->doc->position.line, S(""), 1};
-    if (ci_runs_as_fork(job))
+    if (job->trigger->runs_as_fork)
         return held(CI_ACCESS_NONE, S(""), place);
     struct str grant = write_grant(job);
     if (grant.len)

@@ -92,6 +92,7 @@ static void add_event(struct ci_triggers *triggers, struct ci_walk *walk, struct
         return;
     struct ci_trigger trigger = {.event = str_lower(walk->arena, event.key),
                                  .by_outsider = is_listed(walk, "ci-events-of-anyone", event.key),
+                                 .runs_as_fork = is_listed(walk, "ci-fork-events", event.key),
                                  .on = event.value,
                                  .position = event.position};
     if (str_is(trigger.event, "push")) {

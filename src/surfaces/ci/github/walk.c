@@ -237,8 +237,9 @@ static void walk_triggers(struct ci_walk *walk)
         bool repeats_last = trigger > triggers.items && trigger->ref == CI_REF_TAG &&
                             trigger[-1].ref == CI_REF_ANY_BRANCH &&
                             str_equal(trigger[-1].event, trigger->event);
-        if (repeats_last && !walk->tells_refs_apart)
+        if (repeats_last && !walk->evaluator->ref_has_mattered)
             continue;
+        walk->evaluator->ref_has_mattered = false;
         walk->trigger = trigger;
         struct ci_frame frame = {.walk = walk,
                                  .file = walk->workflow,
@@ -261,6 +262,7 @@ static void walk_file(struct ci_jobs *jobs, const struct match *match, struct en
                            .arena = scan->arena,
                            .workflow = file,
                            .jobs = jobs,
+                           .evaluator = ci_evaluator_of(scan),
                            .scan_work = &scan->ci_work};
     const struct parsed *parsed = scan_parse_config(scan, file, yaml_parse);
     VEC_EACH (root, parsed->roots) {

@@ -63,16 +63,14 @@ static struct ci_step *read_step(struct ci_job *job, struct ci_frame *frame, str
     return step;
 }
 
-/* About the memory that examining a script takes, for each of its words and variables. */
+/* Examining a script goes through each of its bytes and each variable in force. */
 static size_t weight_of_script(const struct ci_step *step)
 {
-    const size_t word_bytes = 128, script_bytes = 2048;
-    struct str script = step->run.text;
-    bool has_script = script.len || ci_binding_named(&step->inputs, S("script"));
-    size_t words = has_script ? 2 * step->env.count : 0;
-    for (size_t i = 0; i < script.len; i++)
-        words += !char_is_word(script.ptr[i]) && char_is_word(str_at(script, i + 1));
-    return words * word_bytes + (has_script ? script_bytes : 0);
+    const size_t byte_weight = 16, variable_weight = 256, script_weight = 2048;
+    size_t length = step->run.text.len;
+    if (!length && !ci_binding_named(&step->inputs, S("script")))
+        return 0;
+    return script_weight + length * byte_weight + step->env.count * variable_weight;
 }
 
 /* The keys that are searched for the default shell and folder of a step. */
