@@ -75,8 +75,14 @@ static void assign_word(struct ci_script *script, const struct shell_word *word,
 {
     struct ci_value value = expand(script, word);
     value.text = str_skip(value.text, str_find_byte(value.text, '=') + 1);
-    if (!str_contains(str_skip(word->source, name.len), name))
-        ci_script_mix(&value, variable_named(script, name));
+    if (!str_contains(str_skip(word->source, name.len), name)) {
+        struct ci_value earlier = variable_named(script, name);
+        ci_script_mix(&value, earlier);
+        /* The new text must not vouch for a ref that the other branch gives. */
+        if ((earlier.marks & (CI_SELECTS_FORK | CI_OUTSIDER_TEXT)) &&
+            ci_workspace_is_own_ref(script->visit, value.text))
+            value.text = S("");
+    }
     ci_script_assign(script, name, value);
 }
 

@@ -37,6 +37,11 @@ struct str ci_workspace_path(const struct ci_visit *visit, struct str folder, st
     return str_concat(arena, S("/"), str_head(clean, LIMIT_CI_RUNNER_PATH));
 }
 
+bool ci_workspace_is_own_ref(const struct ci_visit *visit, struct str text)
+{
+    return signatures_match(visit->scan->signatures, "ci-own-ref", text);
+}
+
 bool ci_workspace_selects_fork(const struct ci_visit *visit, struct ci_value value)
 {
     if (str_starts(value.text, S("refs/pull/")) || str_starts(value.text, S("pull/")) ||
@@ -44,8 +49,10 @@ bool ci_workspace_selects_fork(const struct ci_visit *visit, struct ci_value val
         return true;
     if (!(value.marks & (CI_SELECTS_FORK | CI_OUTSIDER_TEXT)))
         return false;
-    return visit->workspace->has_fetched_fork ||
-           !signatures_listed(visit->scan->signatures, "ci-branch-name-fields", value.source);
+    if (visit->workspace->has_fetched_fork)
+        return true;
+    return !signatures_listed(visit->scan->signatures, "ci-branch-name-fields", value.source) &&
+           !ci_workspace_is_own_ref(visit, value.text);
 }
 
 static void deliver(const struct ci_visit *visit, struct str folder, struct str rule,
