@@ -57,7 +57,7 @@ static struct str value_mistake(struct signatures *signatures, struct str type,
     if (str_is(type, "number"))
         return str_to_number(&number, setting->value) ? S("") : S("expected a number");
     if (str_is(type, "pattern"))
-        return regex_mistake(&signatures->regexes, setting);
+        return regex_mistake(&signatures->regexes, setting->value);
     if (str_take(&type, S("@")))
         return reference_mistake(signatures, type, setting->value);
     if (str_is(type, "trigger"))

@@ -1,6 +1,4 @@
 /* Asking lists and patterns about the sender's text. */
-#include "base/buf.h"
-#include "base/fatal.h"
 #include "base/glob.h"
 #include "signatures/store.h"
 
@@ -14,21 +12,10 @@ struct word_list {
     struct strs wild;
 };
 
-/* A name that the code asks for and no file defines would answer "no" for ever. */
-static struct stanzas required(struct signatures *signatures, const char *kind, struct str name)
-{
-    struct stanzas stanzas = signatures_named(signatures, str_from(kind), name);
-    if (!stanzas.count)
-        fatal(str_format(signatures->arena, "the signatures lack [%s %.*s]", kind, STR_ARG(name))
-                  .ptr);
-    return stanzas;
-}
-
-const struct stanza *signatures_require(struct signatures *signatures, const char *kind,
-                                        struct str name)
-{
-    return required(signatures, kind, name).items[0];
-}
+/* Each `match` of the stanzas that share a name. */
+struct pattern {
+    VEC_OF(struct regex *);
+};
 
 static const struct word_list *list_named(struct signatures *signatures, const char *name)
 {
@@ -38,7 +25,7 @@ static const struct word_list *list_named(struct signatures *signatures, const c
         return list;
 
     list = ARENA_NEW(arena, struct word_list);
-    struct stanzas stanzas = required(signatures, "list", str_from(name));
+    struct stanzas stanzas = signatures_require_all(signatures, "list", str_from(name));
     VEC_EACH (stanza, stanzas) {
         struct strs items = stanza_words(arena, *stanza, "items");
         VEC_EACH (item, items) {
@@ -48,7 +35,7 @@ static const struct word_list *list_named(struct signatures *signatures, const c
                 map_add(arena, &list->literal, str_lower(arena, *item));
         }
     }
-    map_put(arena, &signatures->lists, str_copy(arena, str_from(name)), list);
+    map_put(arena, &signatures->lists, stanzas.items[0]->name, list);
     return list;
 }
 
@@ -71,11 +58,29 @@ bool signatures_listed(struct signatures *signatures, const char *list, struct s
     return holds_literally(words, word);
 }
 
+static const struct pattern *pattern_named(struct signatures *signatures, struct str name)
+{
+    struct arena *arena = signatures->arena;
+    struct pattern *pattern = map_get(&signatures->patterns, name);
+    if (pattern)
+        return pattern;
+
+    pattern = ARENA_NEW(arena, struct pattern);
+    struct stanzas stanzas = signatures_require_all(signatures, "pattern", name);
+    VEC_EACH (stanza, stanzas)
+        VEC_EACH (setting, (*stanza)->settings)
+            if (str_is(setting->key, "match"))
+                VEC_PUSH(arena, pattern, regex_of(&signatures->regexes, setting->value));
+    map_put(arena, &signatures->patterns, stanzas.items[0]->name, pattern);
+    return pattern;
+}
+
 bool signatures_match(struct signatures *signatures, const char *pattern, struct str text)
 {
-    struct stanzas stanzas = required(signatures, "pattern", str_from(pattern));
-    VEC_EACH (stanza, stanzas)
-        if (signatures_match_key(signatures, *stanza, "match", text))
+    const struct pattern *regexes = pattern_named(signatures, str_from(pattern));
+    struct str found;
+    VEC_EACH (regex, *regexes)
+        if (regex_search(&found, &signatures->regexes, *regex, text, 0))
             return true;
     return false;
 }
@@ -95,7 +100,8 @@ bool signatures_match_key(struct signatures *signatures, const struct stanza *st
 bool signatures_search(struct str *found, struct signatures *signatures,
                        const struct setting *pattern, struct str text, size_t start)
 {
-    return regex_search(found, &signatures->regexes, pattern, text, start);
+    struct regexes *regexes = &signatures->regexes;
+    return regex_search(found, regexes, regex_of(regexes, pattern->value), text, start);
 }
 
 bool signatures_gave_up(struct signatures *signatures)

@@ -7,15 +7,19 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-/* Machine code pays for its own making after about this much text. */
+/* Machine code pays for its own making after about this much text. Each start of the interpreter
+ * costs as much as some more. */
 enum {
-    JIT_AFTER_BYTES = 6 * 1024
+    JIT_AFTER_BYTES = 6 * 1024,
+    BYTES_PER_START = 16
 };
 
 struct regex {
-    pcre2_code *code; /* NULL if it does not compile */
+    struct str source;
+    pcre2_code *code; /* NULL before its first use, and if it does not compile */
     int error;
-    size_t bytes_searched;
+    size_t bytes_interpreted;
+    bool has_machine_code;
 };
 
 struct matcher {
@@ -37,29 +41,35 @@ static struct str without_line_breaks(struct arena *arena, struct str value)
     return buf_str(&joined);
 }
 
-/* Found again by its text, since a setting may be a copy whose address is later reused. */
-static struct regex *compile(struct regexes *regexes, const struct setting *pattern)
+struct regex *regex_of(struct regexes *regexes, struct str source)
 {
-    struct regex *regex = map_get(&regexes->by_text, pattern->value);
-    if (regex)
-        return regex;
-
-    struct str source = without_line_breaks(regexes->arena, pattern->value);
-    PCRE2_SIZE offset = 0;
-    regex = ARENA_NEW(regexes->arena, struct regex);
-    regex->code =
-        pcre2_compile(bytes_of(source), source.len, PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_UTF,
-                      &regex->error, &offset, NULL);
-    map_put(regexes->arena, &regexes->by_text, str_copy(regexes->arena, pattern->value), regex);
-    VEC_PUSH(regexes->arena, &regexes->compiled, regex);
+    struct regex *regex = map_get(&regexes->by_address, MAP_KEY(source));
+    if (!regex) {
+        regex = ARENA_NEW(regexes->arena, struct regex);
+        regex->source = source;
+        map_put(regexes->arena, &regexes->by_address, MAP_KEY(regex->source), regex);
+    }
     return regex;
 }
 
-struct str regex_mistake(struct regexes *regexes, const struct setting *pattern)
+static bool compile(struct regexes *regexes, struct regex *regex)
 {
-    const struct regex *regex = compile(regexes, pattern);
+    if (!regex->code && !regex->error) {
+        struct str source = without_line_breaks(regexes->arena, regex->source);
+        PCRE2_SIZE offset = 0;
+        regex->code =
+            pcre2_compile(bytes_of(source), source.len, PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_UTF,
+                          &regex->error, &offset, NULL);
+        VEC_PUSH(regexes->arena, &regexes->compiled, regex);
+    }
+    return regex->code;
+}
+
+struct str regex_mistake(struct regexes *regexes, struct str source)
+{
+    struct regex *regex = regex_of(regexes, source);
     PCRE2_UCHAR message[128] = {0};
-    if (!regex->code)
+    if (!compile(regexes, regex))
         pcre2_get_error_message(regex->error, message, sizeof message);
     return str_copy(regexes->arena, str_from((const char *)message));
 }
@@ -78,32 +88,39 @@ static struct matcher *matcher_of(struct regexes *regexes)
     return matcher;
 }
 
+/* Where the system refuses machine code, matching stays interpreted. */
+static void count_use(struct regex *regex, size_t bytes)
+{
+    if (regex->bytes_interpreted >= JIT_AFTER_BYTES)
+        return;
+    regex->bytes_interpreted += BYTES_PER_START + bytes;
+    if (regex->bytes_interpreted >= JIT_AFTER_BYTES)
+        regex->has_machine_code = pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE) == 0;
+}
+
 static int run(struct regex *regex, const struct matcher *matcher, struct str text, size_t start)
 {
     PCRE2_SPTR subject = bytes_of(text);
-    bool was_interpreted = regex->bytes_searched < JIT_AFTER_BYTES;
-    regex->bytes_searched += text.len - start;
-    /* Where the system refuses machine code, matching stays interpreted. */
-    if (was_interpreted && regex->bytes_searched >= JIT_AFTER_BYTES)
-        (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
-
-    int result =
-        pcre2_match(regex->code, subject, text.len, start, 0, matcher->data, matcher->context);
-    if (result != PCRE2_ERROR_JIT_STACKLIMIT)
-        return result;
+    count_use(regex, text.len - start);
+    if (regex->has_machine_code) {
+        int result = pcre2_jit_match(regex->code, subject, text.len, start, 0, matcher->data,
+                                     matcher->context);
+        /* A pattern that starts with (*NO_JIT) compiles without an error, but to nothing. */
+        if (result != PCRE2_ERROR_JIT_STACKLIMIT && result != PCRE2_ERROR_JIT_BADOPTION)
+            return result;
+    }
     return pcre2_match(regex->code, subject, text.len, start, PCRE2_NO_JIT, matcher->data,
                        matcher->context);
 }
 
-bool regex_search(struct str *found, struct regexes *regexes, const struct setting *pattern,
-                  struct str text, size_t start)
+bool regex_search(struct str *found, struct regexes *regexes, struct regex *regex, struct str text,
+                  size_t start)
 {
     *found = S("");
     if (start > text.len)
         return false;
-    struct regex *regex = compile(regexes, pattern);
     const struct matcher *matcher = matcher_of(regexes);
-    int result = regex->code ? run(regex, matcher, text, start) : PCRE2_ERROR_NULL;
+    int result = compile(regexes, regex) ? run(regex, matcher, text, start) : PCRE2_ERROR_NULL;
     if (result < 0) {
         regexes->gave_up |= result != PCRE2_ERROR_NOMATCH;
         return false;

@@ -1,8 +1,8 @@
 /* The knowledge in signatures/, compiled into the program, and the user's own.
  *
  * A section `[KIND NAME]` is a stanza; without a kind it is a surface. The keys of each kind are
- * declared in signatures/kinds/, and every stanza has been checked against them, so code that
- * reads one need not handle a missing or mistyped value. */
+ * declared in signatures/kinds/, and every stanza has been checked against them, the built-in ones
+ * by the tests. So code that reads one need not handle a missing or mistyped value. */
 #ifndef REPOGUARD_SIGNATURES_SIGNATURES_H
 #define REPOGUARD_SIGNATURES_SIGNATURES_H
 
@@ -15,9 +15,6 @@ void signatures_close(struct signatures *signatures);
 
 /* Adds and checks every *.ini of a folder. False with a message that gives file and line. */
 bool signatures_add_folder(struct str *error, struct signatures *signatures, const char *folder);
-
-/* Checks all that is loaded. Built-in stanzas are checked by the tests, not at each start. */
-bool signatures_check(struct str *error, struct signatures *signatures);
 
 /* All stanzas of a kind, in the order of their files. */
 struct stanzas signatures_of_kind(const struct signatures *signatures, const char *kind);

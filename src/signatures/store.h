@@ -8,15 +8,25 @@
 
 struct signatures {
     struct arena *arena;
-    struct stanzas all;
-    struct map kinds; /* struct kind, by its name */
-    struct map lists; /* struct word_list, by its name, made on first use */
+    struct map kinds;    /* struct kind, by its name */
+    struct map lists;    /* struct word_list, by its name, made on first use */
+    struct map patterns; /* struct pattern, likewise */
     struct regexes regexes;
 };
+
+/* Appends the stanzas of a file, unchecked. False with a message that gives file and line. */
+bool signatures_read_file(struct stanzas *out, struct str *error, struct arena *arena,
+                          struct str path);
+
+/* The stanza is borrowed. */
+void signatures_add_stanza(struct signatures *signatures, const struct stanza *stanza);
 
 /* Every stanza of one kind and name, since lists, patterns and kinds can be added to. */
 struct stanzas signatures_named(const struct signatures *signatures, struct str kind,
                                 struct str name);
+/* The same, where it is fatal that there is none. */
+struct stanzas signatures_require_all(struct signatures *signatures, const char *kind,
+                                      struct str name);
 
 /* False, with a message that gives file and line, unless the stanza fits its kind. */
 bool signatures_check_stanza(struct str *error, struct signatures *signatures,

@@ -1,30 +1,83 @@
+#include "base/file.h"
+#include "base/limits.h"
 #include "gate/policy_change.h"
 #include "signatures/builtin.h"
-#include "signatures/signatures.h"
+#include "signatures/store.h"
 #include "support/expectation.h"
 #include "support/fixture_files.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 #include "surfaces/matcher.h"
 
-#include "base/map.h"
+#include <glob.h>
 
 TEST(built_in_stanzas_fit_their_kinds)
 {
     struct signatures *signatures = signatures_load(test_arena());
     struct str error = {0};
-    if (!signatures_check(&error, signatures) || !surfaces_check(&error, test_arena(), signatures))
+    for (size_t i = 0; i < builtin_kind_count; i++) {
+        struct stanzas stanzas = signatures_of_kind(signatures, builtin_kinds[i].name);
+        VEC_EACH (stanza, stanzas)
+            if (!signatures_check_stanza(&error, signatures, *stanza))
+                fail_msg("%.*s", STR_ARG(error));
+    }
+    if (!surfaces_check(&error, test_arena(), signatures))
         fail_msg("%.*s", STR_ARG(error));
     signatures_close(signatures);
 }
 
+static struct strs built_in_paths(void)
+{
+    glob_t found;
+    assert_int_equal(glob("signatures/*.ini", 0, NULL, &found), 0);
+    assert_int_equal(glob("signatures/*/*.ini", GLOB_APPEND, NULL, &found), 0);
+    struct strs paths = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        VEC_PUSH(test_arena(), &paths, str_copy(test_arena(), str_from(found.gl_pathv[i])));
+    globfree(&found);
+    return paths;
+}
+
 TEST(built_in_files_name_their_version)
 {
-    for (size_t i = 0; i < builtin_file_count; i++) {
-        struct str text = {(const char *)builtin_files[i].bytes, builtin_files[i].size};
+    struct strs paths = built_in_paths();
+    VEC_EACH (path, paths) {
+        struct str text;
+        assert_int_equal(file_read(&text, test_arena(), path->ptr, LIMIT_FILE_BYTES), 0);
         if (!str_starts(text, S("version = 1\n")) && !str_contains(text, S("\nversion = 1\n")))
-            fail_msg("%s names no version", builtin_files[i].name);
+            fail_msg("%s names no version", path->ptr);
     }
+}
+
+static struct str spell_out(const struct stanza *stanza)
+{
+    struct buf text = {.arena = test_arena()};
+    buf_format(&text, "%.*s:%u: [%.*s %.*s]", STR_ARG(stanza->file), stanza->line,
+               STR_ARG(stanza->kind), STR_ARG(stanza->name));
+    VEC_EACH (setting, stanza->settings)
+        buf_format(&text, "\n%u: %.*s = %.*s", setting->line, STR_ARG(setting->key),
+                   STR_ARG(setting->value));
+    return buf_str(&text);
+}
+
+TEST(built_in_stanzas_are_what_reading_their_files_gives)
+{
+    struct map built_in = {0};
+    for (size_t i = 0; i < builtin_kind_count; i++) {
+        struct stanzas stanzas = builtin_stanzas(test_arena(), &builtin_kinds[i]);
+        VEC_EACH (stanza, stanzas)
+            assert_true(map_add(test_arena(), &built_in, spell_out(*stanza)));
+    }
+    struct strs paths = built_in_paths();
+    struct stanzas read = {0};
+    struct str error;
+    VEC_EACH (path, paths)
+        if (!signatures_read_file(&read, &error, test_arena(), *path))
+            fail_msg("%.*s", STR_ARG(error));
+    VEC_EACH (stanza, read)
+        if (!map_get(&built_in, spell_out(*stanza)))
+            fail_msg("not embedded as it is read: %.*s", STR_ARG(spell_out(*stanza)));
+    assert_int_equal(built_in.count, read.count);
 }
 
 /* Every word on the lines of the fixtures' headers that have a label. */
@@ -168,11 +221,26 @@ TEST(a_pattern_at_a_reused_address_is_not_taken_for_the_earlier_one)
     signatures_close(signatures);
 }
 
+TEST(a_pattern_gives_the_same_answers_once_it_has_been_used_much)
+{
+    struct signatures *signatures = signatures_load(test_arena());
+    const struct setting patterns[] = {{.value = S("a(b+)$")}, {.value = S("(*NO_JIT)a(b+)$")}};
+    for (size_t i = 0; i < 2000; i++) {
+        struct str found;
+        assert_true(signatures_search(&found, signatures, &patterns[i % 2], S("ab abb"), 1));
+        assert_str(found, "bb");
+        assert_false(signatures_search(&found, signatures, &patterns[i % 2], S("abb\n"), 0));
+    }
+    assert_false(signatures_gave_up(signatures));
+    signatures_close(signatures);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_stanzas_fit_their_kinds),
         cmocka_unit_test(built_in_files_name_their_version),
+        cmocka_unit_test(built_in_stanzas_are_what_reading_their_files_gives),
         cmocka_unit_test(each_rule_fires_in_a_fixture),
         cmocka_unit_test(each_rule_has_a_near_miss),
         cmocka_unit_test(each_signal_shows_in_a_fixture),
@@ -182,6 +250,7 @@ int main(void)
         cmocka_unit_test(the_users_lists_and_patterns_add_to_the_built_in_ones),
         cmocka_unit_test(a_search_that_gives_up_is_remembered),
         cmocka_unit_test(a_pattern_at_a_reused_address_is_not_taken_for_the_earlier_one),
+        cmocka_unit_test(a_pattern_gives_the_same_answers_once_it_has_been_used_much),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
