@@ -14,6 +14,9 @@ struct arena {
 /* Returns zeroed room for count objects. Never NULL: running out of memory is fatal. */
 __attribute__((returns_nonnull)) void *arena_alloc(struct arena *arena, size_t count, size_t size);
 
+/* Sets room aside in an arena that will take megabytes. What stays unused costs only addresses. */
+void arena_reserve(struct arena *arena, size_t bytes);
+
 /* Frees all that was allocated, and leaves the arena ready to use again. */
 void arena_release(struct arena *arena);
 

@@ -16,7 +16,8 @@
 enum {
     FAILURE_STATUS = 2,
     GRACE_SECONDS = 5,
-    MOST_DESCRIPTORS = 1 << 16
+    MOST_DESCRIPTORS = 1 << 16,
+    RESERVED_BYTES = 64 * 1024 * 1024
 };
 
 static void exit_at_once(void)
@@ -103,6 +104,7 @@ void worker_child_main(const struct worker_job *job, pid_t parent, int answer_fd
 
     char state = confine_process(&job->grants) ? WORKER_CONFINED : WORKER_UNCONFINED;
     struct arena arena = {0};
+    arena_reserve(&arena, RESERVED_BYTES);
     if (file_write_fd(answer_fd, (struct str){&state, 1}) != 0 ||
         file_write_fd(answer_fd, job->run(&arena, job->payload)) != 0)
         exit_at_once();
