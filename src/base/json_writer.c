@@ -15,21 +15,46 @@ static void add_code_point_escape(struct buf *out, uint32_t character)
     buf_format(out, "\\u%04x\\u%04x", 0xd800 + (offset >> 10), 0xdc00 + (offset & 0x3ff));
 }
 
+/* ASCII that stands for itself wherever it is. `#` may begin a command for a CI runner. */
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '#';
+}
+
+static struct str take_plain(struct str *rest)
+{
+    size_t count = 0;
+    while (is_plain(str_at(*rest, count)))
+        count++;
+    struct str plain = str_head(*rest, count);
+    *rest = str_skip(*rest, count);
+    return plain;
+}
+
+static void add_next_character(struct buf *out, struct str *rest)
+{
+    bool starts_command = escape_starts_log_command(*rest);
+    uint32_t character;
+    if (!utf8_next(&character, rest))
+        return;
+    if (character == '"')
+        buf_add(out, S("\\\""));
+    else if (character == '\\')
+        buf_add(out, S("\\\\"));
+    else if (character == '\n')
+        buf_add(out, S("\\n"));
+    else if (starts_command || escape_is_unprintable(character))
+        add_code_point_escape(out, character);
+    else
+        utf8_add(out, character);
+}
+
 static void add_quoted(struct buf *out, struct str text)
 {
     buf_add_byte(out, '"');
-    uint32_t character;
-    for (struct str rest = text; utf8_next(&character, &rest); text = rest) {
-        if (character == '"')
-            buf_add(out, S("\\\""));
-        else if (character == '\\')
-            buf_add(out, S("\\\\"));
-        else if (character == '\n')
-            buf_add(out, S("\\n"));
-        else if (escape_is_unprintable(character) || escape_starts_log_command(text))
-            add_code_point_escape(out, character);
-        else
-            utf8_add(out, character);
+    while (text.len) {
+        buf_add(out, take_plain(&text));
+        add_next_character(out, &text);
     }
     buf_add_byte(out, '"');
 }
