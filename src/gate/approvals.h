@@ -6,9 +6,8 @@
 
 #include "model/report.h"
 
-/* Appends the project's approvals, which have only id, rule, score and path. There are none for a
- * folder that does not exist. False, with a message, if the file is damaged or of a later format.
- */
+/* Appends the project's approvals, which have only id, rule, score and path. A folder that does
+ * not exist has none. False, with a message, if the file is damaged or of a later format. */
 bool approvals_load(struct findings *approved, struct str *error, struct arena *arena,
                     const char *folder);
 

@@ -1,3 +1,4 @@
+/* The half of known.h that compares a report with earlier findings. */
 #include "base/map.h"
 #include "gate/known.h"
 

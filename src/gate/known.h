@@ -3,24 +3,8 @@
 #ifndef REPOGUARD_GATE_KNOWN_H
 #define REPOGUARD_GATE_KNOWN_H
 
+#include "gate/policy.h"
 #include "model/report.h"
-#include "signatures/signatures.h"
-
-/* Findings of a rule below a path, which a policy sets aside. */
-struct ignore_rule {
-    struct str rule, pattern;
-};
-
-/* Starts zeroed. */
-struct policy {
-    enum severity fail_on; /* unset if the policy does not say */
-    VEC(struct ignore_rule) ignores;
-};
-
-/* policy.c: reads a policy's text, which may name only the rules that the signatures have. False
- * with a message that starts "FILE:LINE: ". */
-bool policy_parse(struct policy *policy, struct str *error, struct arena *arena, struct str file,
-                  struct str text, const struct signatures *signatures);
 
 /* What the user has said yes to. Starts zeroed. */
 struct acceptance {
@@ -30,7 +14,7 @@ struct acceptance {
     struct reports baseline; /* one for each target that the stored scan had */
 };
 
-/* known.c: sets `known` on each finding that is accepted or ignored, or that is approved or in the
+/* Sets `known` on each finding that is accepted or ignored, or that is approved or in the
  * baseline: the same id, and no more severe than it was. */
 void known_mark(struct report *report, struct arena *arena, const struct acceptance *acceptance);
 
@@ -41,7 +25,7 @@ bool known_accepts(struct str accepted, const struct finding *finding);
 const struct report *known_baseline_of(struct arena *arena, const struct acceptance *acceptance,
                                        struct str target);
 
-/* compare.c: marks what `before` holds as known, sets `change` on every other finding, and lists in
+/* Marks what `before` holds as known, sets `change` on every other finding, and lists in
  * report->removed what is gone. A finding with an earlier fingerprint and a new id has changed, and
  * so has one that has become more severe. A further copy of an earlier finding is added. */
 void known_compare(struct report *report, struct arena *arena, struct findings before);

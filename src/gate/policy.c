@@ -1,6 +1,7 @@
+#include "gate/policy.h"
+
 #include "base/buf.h"
 #include "base/path.h"
-#include "gate/known.h"
 #include "parse/encoding.h"
 
 /* The format that this release reads. A file that names none has this one. */
