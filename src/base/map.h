@@ -1,5 +1,4 @@
-/* A hash table from strings to pointers. It cannot be iterated, so no output depends on its order.
- */
+/* A hash table from strings to pointers. It cannot be iterated, so its order never shows. */
 #ifndef REPOGUARD_BASE_MAP_H
 #define REPOGUARD_BASE_MAP_H
 

@@ -51,7 +51,7 @@ int str_compare(struct str a, struct str b)
 {
     size_t shared = a.len < b.len ? a.len : b.len;
     int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
-    return order ? order : (a.len > b.len) - (a.len < b.len);
+    return order ? order : vec_order(a.len, b.len);
 }
 
 bool str_starts_nocase(struct str s, struct str prefix)

@@ -53,6 +53,7 @@ static inline bool str_equal(struct str a, struct str b)
 }
 
 bool str_equal_nocase(struct str a, struct str b);
+
 static inline bool str_is(struct str s, const char *text)
 {
     return str_at(s, 0) == (text ? *text : '\0') && str_equal(s, str_from(text));

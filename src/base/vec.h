@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 /* The fields of an array, as in `struct names { VEC_OF(struct str); };`. */
 #define VEC_OF(type)                                                                               \
     __typeof__(type) *items;                                                                       \
@@ -31,6 +33,12 @@
 
 /* Sorts with a qsort comparison. */
 #define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, (compare))
+
+/* What such a comparison returns for two numbers. */
+static inline int vec_order(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -56,16 +56,17 @@ static bool folder_is_sample(struct scan *scan, struct str path)
     return sample;
 }
 
+struct sample_answer {
+    bool is_known, is_sample;
+};
+
 bool place_is_sample(struct scan *scan, struct str path)
 {
-    static bool answers[] = {false, true};
-    struct str folder = path_folder(path);
-    bool *answer = map_get(&scan->sample_folders, folder);
-    if (!answer) {
-        answer = &answers[folder_is_sample(scan, path)];
-        map_put(scan->arena, &scan->sample_folders, folder, answer);
-    }
-    return *answer;
+    struct sample_answer *answer =
+        SCAN_MEMO(scan, S("sample folders"), path_folder(path), struct sample_answer);
+    if (!answer->is_known)
+        *answer = (struct sample_answer){true, folder_is_sample(scan, path)};
+    return answer->is_sample;
 }
 
 struct last_answer {

@@ -13,24 +13,19 @@ struct contenders {
     VEC_OF(struct contender);
 };
 
-static int compare_sizes(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_score_then_turn(const void *left, const void *right)
 {
     const struct contender *a = left, *b = right;
-    int order = compare_sizes(b->score, a->score);
-    order = order ? order : compare_sizes(a->turn, b->turn);
-    return order ? order : compare_sizes(a->index, b->index);
+    int order = vec_order(b->score, a->score);
+    order = order ? order : vec_order(a->turn, b->turn);
+    return order ? order : vec_order(a->index, b->index);
 }
 
 static int by_tier_then_turn(const void *left, const void *right)
 {
     const struct contender *a = left, *b = right;
-    int order = compare_sizes(b->tier, a->tier);
-    order = order ? order : compare_sizes(a->turn, b->turn);
+    int order = vec_order(b->tier, a->tier);
+    order = order ? order : vec_order(a->turn, b->turn);
     return order ? order : by_score_then_turn(a, b);
 }
 

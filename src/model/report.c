@@ -14,19 +14,14 @@ const char *report_change_name(enum change change)
     return change_names[change];
 }
 
-static int compare_numbers(int64_t a, int64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int worst_first(const void *left, const void *right)
 {
     const struct finding *a = left;
     const struct finding *b = right;
-    int order = compare_numbers(b->score, a->score);
+    int order = b->score - a->score;
     order = order ? order : str_compare(a->path, b->path);
-    order = order ? order : compare_numbers(a->position.line, b->position.line);
-    order = order ? order : compare_numbers(a->position.column, b->position.column);
+    order = order ? order : vec_order(a->position.line, b->position.line);
+    order = order ? order : vec_order(a->position.column, b->position.column);
     return order ? order : str_compare(a->id, b->id);
 }
 
@@ -34,7 +29,7 @@ static int blocking_first(const void *left, const void *right)
 {
     const struct gap *a = left;
     const struct gap *b = right;
-    int order = compare_numbers(b->blocking, a->blocking);
+    int order = vec_order(b->blocking, a->blocking);
     order = order ? order : str_compare(a->path, b->path);
     return order ? order : str_compare(a->problem.detail, b->problem.detail);
 }

@@ -5,8 +5,7 @@
 #include "model/place.h"
 #include "parse/encoding.h"
 
-/* A finding's path is hashed for its id and written several times, so a long one counts for more.
- */
+/* A finding's path is hashed and written several times, so a long one counts for more. */
 enum {
     PATH_BYTES_PER_HANDOFF = 256
 };
@@ -30,16 +29,11 @@ static size_t *spares_taken(struct scan *scan, const struct handoff *handoff,
     return SCAN_MEMO(scan, S("spare handoffs"), MAP_KEY(likeness), size_t);
 }
 
-static size_t *handoffs_counted(struct scan *scan)
-{
-    return SCAN_MEMO(scan, S("handoffs counted"), S(""), size_t);
-}
-
 /* Past the limit there is still a little room for each kind of handoff, and for each file within
  * that, so that a flood in the files that are read first does not hide all the others. */
 static bool has_room_for(struct scan *scan, const struct handoff *handoff)
 {
-    if (*handoffs_counted(scan) < LIMIT_HANDOFFS)
+    if (scan->handoffs_counted < LIMIT_HANDOFFS)
         return true;
     size_t *of_kind = spares_taken(scan, handoff, NULL);
     if (!*of_kind) {
@@ -63,7 +57,7 @@ void scan_add_handoff(struct scan *scan, struct handoff handoff)
         handoff.value, handoff.handler,   MAP_KEY(handoff.route),    MAP_KEY(handoff.file.node)};
     if (!has_room_for(scan, &handoff) || !is_new(scan, parts, COUNT_OF(parts)))
         return;
-    *handoffs_counted(scan) += 1 + handoff.file.path.len / PATH_BYTES_PER_HANDOFF;
+    scan->handoffs_counted += 1 + handoff.file.path.len / PATH_BYTES_PER_HANDOFF;
     VEC_PUSH(scan->arena, &scan->handoffs, handoff);
 }
 
@@ -93,11 +87,6 @@ void *scan_memo(struct scan *scan, struct str topic, struct str key, size_t size
     return memo ? memo : map_ensure(scan->arena, memos, str_copy(scan->arena, key), size);
 }
 
-static size_t *values_parsed(struct scan *scan)
-{
-    return SCAN_MEMO(scan, S("values parsed"), S(""), size_t);
-}
-
 /* The gap is the whole target's. One for each file that is left would be a flood of its own. */
 static const struct parsed *end_budget(struct scan *scan, struct str detail)
 {
@@ -121,7 +110,7 @@ static const struct parsed *refuse_reading(struct scan *scan)
 
 static const struct parsed *refuse_parsing(struct scan *scan, const struct node *node)
 {
-    if (*values_parsed(scan) > LIMIT_SCAN_VALUES)
+    if (scan->values_parsed > LIMIT_SCAN_VALUES)
         return end_budget(scan, S("more values than LIMIT_SCAN_VALUES allows"));
     return map_get(&scan->contents, MAP_KEY(node)) ? NULL : refuse_reading(scan);
 }
@@ -183,7 +172,7 @@ static struct parsed parse_node(struct scan *scan, const struct node *node, doc_
         return (struct parsed){.problem = problem};
     struct parsed parsed = reader(scan->arena, bytes);
     VEC_EACH (root, parsed.roots)
-        *values_parsed(scan) += count_values(*root);
+        scan->values_parsed += count_values(*root);
     return parsed;
 }
 

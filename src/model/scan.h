@@ -18,9 +18,9 @@ struct scan {
     VEC(struct handoff) handoffs;
     struct gaps gaps;
 
-    struct map contents, documents, memos, seen, sample_folders;
-    size_t bytes_read;
-    size_t ci_work; /* what workflows have expanded to */
+    /* For scan.c alone. */
+    struct map contents, documents, memos, seen;
+    size_t bytes_read, values_parsed, handoffs_counted;
 };
 
 typedef struct parsed doc_reader(struct arena *arena, struct str text);

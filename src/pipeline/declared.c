@@ -119,11 +119,8 @@ static int by_place(const void *left, const void *right)
     const struct mark *a = left;
     const struct mark *b = right;
     int order = str_compare(a->path, b->path);
-    if (order)
-        return order;
-    if (a->line != b->line)
-        return a->line < b->line ? -1 : 1;
-    return is_container(b->finding) - is_container(a->finding);
+    order = order ? order : vec_order(a->line, b->line);
+    return order ? order : is_container(b->finding) - is_container(a->finding);
 }
 
 /* A closing in another file than its container, such as a network policy, names it in its chain. */

@@ -263,7 +263,7 @@ static void walk_file(struct ci_jobs *jobs, const struct match *match, struct en
                            .workflow = file,
                            .jobs = jobs,
                            .evaluator = ci_evaluator_of(scan),
-                           .scan_work = &scan->ci_work};
+                           .scan_work = SCAN_MEMO(scan, S("workflow work"), S(""), size_t)};
     const struct parsed *parsed = scan_parse_config(scan, file, yaml_parse);
     VEC_EACH (root, parsed->roots) {
         walk.workflow_doc = *root;
