@@ -3,6 +3,13 @@
 #include "base/limits.h"
 #include "base/utf8.h"
 
+#include <limits.h>
+
+/* Few scripts are denser, and those let the list of tokens grow. */
+enum {
+    BYTES_PER_TOKEN = 5
+};
+
 /* A bracket or template that is still open. */
 struct opening {
     uint32_t token;
@@ -29,10 +36,17 @@ static struct str rest_of(const struct lexer *lexer)
 
 static void emit(struct lexer *lexer, enum code_kind kind, size_t len, bool raw)
 {
-    uint32_t index = (uint32_t)lexer->code.tokens.count;
-    VEC_PUSH(lexer->arena, &lexer->code.tokens,
-             (struct code_token){(uint32_t)lexer->at, (uint32_t)len, index, (uint8_t)kind,
-                                 lexer->starts_line, raw});
+    bool is_spelled = len && kind != CODE_STRING && kind != CODE_LITERAL && kind != CODE_LINE;
+    struct code_token token = {
+        .offset = (uint32_t)lexer->at,
+        .len = (uint32_t)len,
+        .partner = (uint32_t)lexer->code.tokens.count,
+        .kind = (uint8_t)kind,
+        .initial = (char)(is_spelled ? lexer->code.text.ptr[lexer->at] : '\0'),
+        .starts_line = lexer->starts_line,
+        .raw = raw,
+    };
+    VEC_PUSH(lexer->arena, &lexer->code.tokens, token);
     lexer->at += len;
     lexer->starts_line = false;
     lexer->after_value = kind == CODE_NAME || kind == CODE_LITERAL || kind == CODE_STRING;
@@ -66,10 +80,8 @@ static bool at_line_end(const struct lexer *lexer, struct str s)
     return !s.len || c == '\n' || c == '\r';
 }
 
-static size_t blank_length(struct str s)
+static size_t foreign_blank_length(struct str s)
 {
-    if ((unsigned char)str_at(s, 0) < 0x80)
-        return char_is_space(str_at(s, 0));
     struct str rest = s;
     uint32_t c = 0;
     utf8_next(&c, &rest);
@@ -78,29 +90,47 @@ static size_t blank_length(struct str s)
     return blank ? s.len - rest.len : 0;
 }
 
-static bool at_line_comment(const struct lexer *lexer, struct str s)
+static size_t line_length(const struct lexer *lexer, struct str s)
 {
-    if (lexer->python)
-        return str_at(s, 0) == '#';
-    return str_starts(s, S("//")) || (!lexer->code.tokens.count && str_starts(s, S("#!")));
+    size_t len = 0;
+    /* The first test passes over plain text, since no line ends with a printable byte. */
+    while (len < s.len && ((signed char)s.ptr[len] >= ' ' || !at_line_end(lexer, str_skip(s, len))))
+        len++;
+    return len;
 }
 
-/* Skips one blank, comment or joined line; false if there is none. */
+/* The length of the comment that starts a text, or 0. */
+static size_t comment_length(const struct lexer *lexer, struct str s)
+{
+    if (lexer->python)
+        return str_at(s, 0) == '#' ? line_length(lexer, s) : 0;
+    if (str_starts(s, S("//")) || (!lexer->code.tokens.count && str_starts(s, S("#!"))))
+        return line_length(lexer, s);
+    if (!str_starts(s, S("/*")))
+        return 0;
+    size_t end = str_find(str_skip(s, 2), S("*/"));
+    return end == STR_NONE ? s.len : end + 4;
+}
+
+/* Skips a run of spaces, or one other blank, comment or joined line; false if there is none. */
 static bool skip_layout(struct lexer *lexer)
 {
     struct str s = rest_of(lexer);
-    size_t len = blank_length(s);
-    if (len && at_line_end(lexer, s)) {
-        lexer->starts_line = true;
-        lexer->line_start = lexer->at + len;
-    } else if (at_line_comment(lexer, s)) {
-        while (!at_line_end(lexer, str_skip(s, len)))
+    char c = str_at(s, 0);
+    size_t len = 0;
+    if (c == ' ') {
+        while (str_at(s, len) == ' ')
             len++;
-    } else if (!lexer->python && str_starts(s, S("/*"))) {
-        size_t end = str_find(str_skip(s, 2), S("*/"));
-        len = end == STR_NONE ? s.len : end + 4;
-    } else if (str_at(s, 0) == '\\' && char_in(str_at(s, 1), "\r\n")) {
+    } else if (c == '#' || c == '/') {
+        len = comment_length(lexer, s);
+    } else if (c == '\\' && char_in(str_at(s, 1), "\r\n")) {
         len = str_starts(s, S("\\\r\n")) ? 3 : 2;
+    } else {
+        len = (unsigned char)c < 0x80 ? char_is_space(c) : foreign_blank_length(s);
+        if (len && at_line_end(lexer, s)) {
+            lexer->starts_line = true;
+            lexer->line_start = lexer->at + len;
+        }
     }
     lexer->at += len;
     return len > 0;
@@ -110,22 +140,24 @@ static bool skip_layout(struct lexer *lexer)
  * cross. */
 static size_t string_length(const struct lexer *lexer, struct str s, struct opening string)
 {
+    static const bool may_matter[UCHAR_MAX + 1] = {
+        ['\\'] = true, ['\''] = true, ['"'] = true,  ['`'] = true,
+        ['{'] = true,  ['$'] = true,  ['\n'] = true, ['\r'] = true,
+    };
     bool one_line = string.closer.len == 1 && string.closer.ptr[0] != '`';
     struct str placeholder = lexer->python ? S("{") : S("${");
-    size_t len = 0;
-    while (len < s.len) {
+    for (size_t len = 0; len < s.len; len++) {
+        char c = s.ptr[len];
+        if (!may_matter[(unsigned char)c])
+            continue;
         struct str rest = str_skip(s, len);
-        char c = rest.ptr[0];
         if (c == '\\' && !(lexer->python && str_at(rest, 1) == '{'))
-            len += str_starts(rest, S("\\\r\n")) ? 3 : 2;
+            len += str_starts(rest, S("\\\r\n")) ? 2 : 1;
         else if (string.is_template && lexer->python && str_starts(rest, S("{{")))
-            len += 2;
-        else if ((c == string.closer.ptr[0] && str_starts(rest, string.closer)) ||
-                 (one_line && (c == '\n' || c == '\r')) ||
+            len++;
+        else if (str_starts(rest, string.closer) || (one_line && (c == '\n' || c == '\r')) ||
                  (string.is_template && str_starts(rest, placeholder)))
             return len;
-        else
-            len++;
     }
     return s.len;
 }
@@ -186,31 +218,48 @@ static bool previous_among(const struct lexer *lexer, const char *words)
            !code_among(&lexer->code, count - 2, ". ?.");
 }
 
+static bool follows_value(const struct lexer *lexer)
+{
+    return lexer->after_value &&
+           !previous_among(lexer, "return typeof case in void delete throw else do yield await");
+}
+
+static bool continues_word(struct str s)
+{
+    char c = str_at(s, 0);
+    if ((unsigned char)c >= 0x80)
+        return !foreign_blank_length(s);
+    return c == '$' || (c == '\\' && str_at(s, 1) == 'u');
+}
+
+static bool is_string_prefix(struct str word, char next)
+{
+    return (next == '\'' || next == '"') && word.len <= 2 && char_in(word.ptr[0], "rRbBuUfFtT") &&
+           char_in(word.ptr[word.len - 1], "rRbBuUfFtT");
+}
+
 static void read_word(struct lexer *lexer)
 {
     struct str s = rest_of(lexer);
     size_t len = 1;
+    bool raw = char_is_word(str_at(s, 0));
     for (; len < s.len; len++) {
-        char c = s.ptr[len];
-        bool foreign = (unsigned char)c >= 0x80 && !blank_length(str_skip(s, len));
-        if (!char_is_word(c) && c != '$' && !foreign && !(c == '\\' && str_at(s, len + 1) == 'u'))
+        if (char_is_word(s.ptr[len]))
+            continue;
+        if (!continues_word(str_skip(s, len)))
             break;
+        raw = false;
     }
-    struct str word = str_head(s, len);
-    if (lexer->python && len <= 2 && char_in(str_at(s, len), "'\"") &&
-        char_in(word.ptr[0], "rRbBuUfFtT") && char_in(word.ptr[len - 1], "rRbBuUfFtT")) {
-        read_string(lexer, word);
-        return;
-    }
-    emit(lexer, char_is_digit(s.ptr[0]) ? CODE_LITERAL : CODE_NAME, len, false);
-    if (previous_among(lexer, "return typeof case in void delete throw else do yield await"))
-        lexer->after_value = false;
+    if (lexer->python && is_string_prefix(str_head(s, len), str_at(s, len)))
+        read_string(lexer, str_head(s, len));
+    else
+        emit(lexer, char_is_digit(str_at(s, 0)) ? CODE_LITERAL : CODE_NAME, len, raw);
 }
 
 static bool read_regex(struct lexer *lexer)
 {
     /* `</` closes an element of JSX. */
-    if (lexer->python || lexer->after_value || lexer->at < lexer->no_regex_before ||
+    if (lexer->python || follows_value(lexer) || lexer->at < lexer->no_regex_before ||
         previous_among(lexer, "<"))
         return false;
     struct str s = rest_of(lexer);
@@ -236,7 +285,7 @@ static void read_opener(struct lexer *lexer, char c)
     struct opening bracket = {.closer = S("]"), .ends_value = true};
     if (c == '(') {
         bracket.closer = S(")");
-        bracket.ends_value = !previous_among(lexer, "if while for with");
+        bracket.ends_value = lexer->python || !previous_among(lexer, "if while for with");
     } else if (c == '{') {
         bracket.closer = S("}");
         bracket.ends_value = previous_among(lexer, "= ( [ , ? + - ! || && return");
@@ -244,20 +293,28 @@ static void read_opener(struct lexer *lexer, char c)
     begin(lexer, bracket, 1);
 }
 
-static void read_operator(struct lexer *lexer)
+static size_t operator_length(struct str s)
 {
-    static const char *const compounds[] = {
+    static const char compounds[][4] = {
         "===", "!==", "...", "||=", "&&=", "?\?=", "=>", "==", "!=", "<=", ">=",
         "&&",  "||",  "??",  "?.",  "++",  "--",   "+=", "-=", ":=", "**", "->",
     };
-    struct str s = rest_of(lexer);
-    size_t len = 1;
-    for (size_t i = 0; len == 1 && i < COUNT_OF(compounds); i++)
-        if (compounds[i][0] == s.ptr[0] && str_starts(s, str_from(compounds[i])))
-            len = str_from(compounds[i]).len;
-    bool postfix = lexer->after_value && !lexer->starts_line;
-    emit(lexer, CODE_OPERATOR, len, false);
-    lexer->after_value = postfix && previous_among(lexer, "++ -- !");
+    char second = str_at(s, 1);
+    if (char_is_word(second) || char_is_space(second))
+        return 1;
+    for (size_t i = 0; i < COUNT_OF(compounds); i++)
+        if (compounds[i][1] == second && str_starts(s, str_from(compounds[i])))
+            return str_from(compounds[i]).len;
+    return 1;
+}
+
+static void read_operator(struct lexer *lexer)
+{
+    struct str symbol = str_head(rest_of(lexer), operator_length(rest_of(lexer)));
+    bool postfix = (str_is(symbol, "++") || str_is(symbol, "--") || str_is(symbol, "!")) &&
+                   !lexer->starts_line && follows_value(lexer);
+    emit(lexer, CODE_OPERATOR, symbol.len, false);
+    lexer->after_value = postfix;
 }
 
 static void mark_logical_line(struct lexer *lexer)
@@ -271,15 +328,14 @@ static void read_token(struct lexer *lexer)
 {
     if (lexer->python && lexer->starts_line && !lexer->depth)
         mark_logical_line(lexer);
-    struct str s = rest_of(lexer);
-    char c = str_at(s, 0);
-    if (char_in(c, lexer->python ? "'\"" : "'\"`"))
-        read_string(lexer, S(""));
-    else if (char_is_word(c) || char_in(c, "$#\\") || (unsigned char)c >= 0x80)
+    char c = str_at(lexer->code.text, lexer->at);
+    if (char_is_word(c) || c == '$' || c == '#' || c == '\\' || (unsigned char)c >= 0x80)
         read_word(lexer);
-    else if (char_in(c, "([{"))
+    else if (c == '\'' || c == '"' || (c == '`' && !lexer->python))
+        read_string(lexer, S(""));
+    else if (c == '(' || c == '[' || c == '{')
         read_opener(lexer, c);
-    else if (lexer->depth && str_starts(s, lexer->open[lexer->depth - 1].closer))
+    else if (lexer->depth && c == lexer->open[lexer->depth - 1].closer.ptr[0])
         finish(lexer, 1);
     else if (c != '/' || !read_regex(lexer))
         read_operator(lexer);
@@ -296,15 +352,16 @@ struct code code_tokenize(struct arena *arena, struct str text, enum code_syntax
         .line_start = start,
         .starts_line = true,
     };
-    /* Room for dense code at once: growing would leave copies, and untouched pages cost nothing. */
-    lexer.code.tokens.capacity = text.len / 2 + 1;
+    size_t expected = text.len / BYTES_PER_TOKEN + 1;
+    lexer.code.tokens.capacity = expected < LIMIT_CODE_TOKENS ? expected : LIMIT_CODE_TOKENS;
     lexer.code.tokens.items =
         arena_alloc(arena, lexer.code.tokens.capacity, sizeof(struct code_token));
-    while (lexer.at < text.len && !lexer.code.too_deep) {
+    while (lexer.at < text.len && !lexer.code.too_deep && !lexer.code.too_long) {
         if (lexer.depth && lexer.open[lexer.depth - 1].is_template)
             read_template_piece(&lexer, lexer.open[lexer.depth - 1]);
         else if (!skip_format(&lexer) && !skip_layout(&lexer))
             read_token(&lexer);
+        lexer.code.too_long = lexer.code.tokens.count > LIMIT_CODE_TOKENS;
     }
     while (lexer.depth)
         finish(&lexer, 0);

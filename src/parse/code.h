@@ -27,30 +27,53 @@ struct code_token {
     uint32_t offset, len;
     uint32_t partner; /* the index of the token that closes this one, or its own */
     uint8_t kind;     /* an enum code_kind */
+    char initial;     /* the first byte of a name, operator or bracket; else NUL */
     bool starts_line;
-    bool raw; /* a string in which a backslash is no escape */
+    bool raw; /* it means what it says: a raw string, or a name of plain letters and digits */
 };
 
 struct code {
     struct str text;
     enum code_syntax syntax;
     VEC(struct code_token) tokens;
-    bool too_deep; /* the tokens stop where LIMIT_CODE_NESTING was passed */
+    /* The tokens stop where LIMIT_CODE_NESTING or LIMIT_CODE_TOKENS was passed. */
+    bool too_deep, too_long;
 };
 
 /* Brackets always pair: one left open is closed at the end, and a stray closer is an operator. */
 struct code code_tokenize(struct arena *arena, struct str text, enum code_syntax syntax);
 
-struct code_token code_at(const struct code *code, size_t index);
-struct str code_text(const struct code *code, size_t index);
+/* What follows is asked many times of every token. Inline, most answers cost one comparison. */
 
-/* Whether a token is this name, operator or bracket. A string never is. */
-bool code_is(const struct code *code, size_t index, const char *text);
-/* The same for any word of a list such as "let const". */
-bool code_among(const struct code *code, size_t index, const char *words);
+static inline struct code_token code_at(const struct code *code, size_t index)
+{
+    if (index < code->tokens.count)
+        return code->tokens.items[index];
+    return (struct code_token){.offset = (uint32_t)code->text.len, .partner = (uint32_t)index};
+}
+
+static inline struct str code_text(const struct code *code, size_t index)
+{
+    struct code_token token = code_at(code, index);
+    return str_head(str_skip(code->text, token.offset), token.len);
+}
 
 /* The index after a token, and after all that it encloses. */
-size_t code_after(const struct code *code, size_t index);
+static inline size_t code_after(const struct code *code, size_t index)
+{
+    return (size_t)code_at(code, index).partner + 1;
+}
+
+/* Whether a token is this name, operator or bracket. A string never is. */
+static inline bool code_is(const struct code *code, size_t index, const char *text)
+{
+    struct code_token token = code_at(code, index);
+    return token.initial == *text && token.len == strlen(text) &&
+           memcmp(code->text.ptr + token.offset, text, strlen(text)) == 0;
+}
+
+/* The same for any word of a list such as "let const". */
+bool code_among(const struct code *code, size_t index, const char *words);
 
 /* What a string or a name means, with its escapes decoded. */
 struct str code_value(struct arena *arena, const struct code *code, size_t index);

@@ -4,50 +4,24 @@
 
 #include <string.h>
 
-struct code_token code_at(const struct code *code, size_t index)
+/* Whether a list of words goes on with this one, and no more. */
+static bool starts_with_word(const char *words, struct str word)
 {
-    if (index < code->tokens.count)
-        return code->tokens.items[index];
-    return (struct code_token){.offset = (uint32_t)code->text.len, .partner = (uint32_t)index};
-}
-
-struct str code_text(const struct code *code, size_t index)
-{
-    struct code_token token = code_at(code, index);
-    return str_slice(code->text, token.offset, (size_t)token.offset + token.len);
-}
-
-/* The first byte of a name, operator or bracket; NULL for any other token. */
-static const char *spelling(const struct code *code, size_t index)
-{
-    struct code_token token = code_at(code, index);
-    if (!token.len || token.kind == CODE_STRING || token.kind == CODE_LINE)
-        return NULL;
-    return code->text.ptr + token.offset;
-}
-
-bool code_is(const struct code *code, size_t index, const char *text)
-{
-    const char *start = spelling(code, index);
-    return start && *start == *text && str_is(code_text(code, index), text);
+    size_t len = 0;
+    while (len < word.len && words[len] && words[len] == word.ptr[len])
+        len++;
+    return len == word.len && (words[len] == ' ' || !words[len]);
 }
 
 bool code_among(const struct code *code, size_t index, const char *words)
 {
-    const char *start = spelling(code, index);
-    if (!start || !*start)
+    char initial = code_at(code, index).initial;
+    if (!initial)
         return false;
-    size_t len = code_at(code, index).len;
-    for (const char *word = strchr(words, *start); word; word = strchr(word + 1, *start))
-        if ((word == words || word[-1] == ' ') && strcspn(word, " ") == len &&
-            memcmp(word, start, len) == 0)
+    for (const char *word = strchr(words, initial); word; word = strchr(word + 1, initial))
+        if ((word == words || word[-1] == ' ') && starts_with_word(word, code_text(code, index)))
             return true;
     return false;
-}
-
-size_t code_after(const struct code *code, size_t index)
-{
-    return (size_t)code_at(code, index).partner + 1;
 }
 
 static uint32_t take_digits(struct str *rest, int base, size_t most)
@@ -112,9 +86,11 @@ static struct str plain_name(struct arena *arena, struct str name)
 struct str code_value(struct arena *arena, const struct code *code, size_t index)
 {
     struct str rest = code_text(code, index);
+    if (code_at(code, index).raw)
+        return rest;
     if (code->syntax == SYNTAX_PYTHON && code_at(code, index).kind == CODE_NAME)
         return plain_name(arena, rest);
-    if (code_at(code, index).raw || str_find_byte(rest, '\\') == STR_NONE)
+    if (str_find_byte(rest, '\\') == STR_NONE)
         return rest;
 
     struct buf out = {.arena = arena};

@@ -81,6 +81,18 @@ TEST(nesting_is_bounded)
     assert_true(code_tokenize(test_arena(), buf_str(&text), SYNTAX_PYTHON).too_deep);
 }
 
+TEST(the_number_of_tokens_is_bounded)
+{
+    struct buf text = {.arena = test_arena()};
+    for (size_t i = 0; i < LIMIT_CODE_TOKENS; i++)
+        buf_add_byte(&text, ';');
+    assert_false(code_tokenize(test_arena(), buf_str(&text), SYNTAX_JAVASCRIPT).too_long);
+    buf_add(&text, S(";;;"));
+    struct code code = code_tokenize(test_arena(), buf_str(&text), SYNTAX_JAVASCRIPT);
+    assert_true(code.too_long);
+    assert_int_equal(code.tokens.count, LIMIT_CODE_TOKENS + 1);
+}
+
 static void assert_well_formed(const struct code *code)
 {
     for (size_t i = 0; i < code->tokens.count; i++) {
@@ -118,6 +130,7 @@ int main(void)
         cmocka_unit_test(only_long_strings_cross_lines),
         cmocka_unit_test(python_lines_are_logical),
         cmocka_unit_test(nesting_is_bounded),
+        cmocka_unit_test(the_number_of_tokens_is_bounded),
         cmocka_unit_test(any_text_gives_ordered_tokens_and_paired_brackets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

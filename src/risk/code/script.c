@@ -91,35 +91,20 @@ bool script_spend_tokens(struct script *script, size_t count)
     return script_spend(script, count * WORK_PER_TOKEN);
 }
 
-static void note_too_many_tokens(struct reading *reading)
-{
-    reading_unexamined(reading,
-                       (struct problem){CAUSE_LIMIT, S("more code than LIMIT_CODE_TOKENS allows")});
-}
-
-/* Of a script with too many tokens, the start is still read. The arena must hold nothing else. */
 static struct code tokenize(struct reading *reading, struct arena *arena, struct str text,
                             enum code_syntax syntax)
 {
-    if (!reading_spend(reading, text.len))
-        text = S("");
-    struct code code = code_tokenize(arena, text, syntax);
-    if (code.tokens.count <= LIMIT_CODE_TOKENS)
-        return code;
-    note_too_many_tokens(reading);
-    reading_spend(reading, code.tokens.count * COST_OF_STEP);
-    text = str_head(text, code_at(&code, LIMIT_CODE_TOKENS).offset);
-    arena_release(arena);
-    return code_tokenize(arena, text, syntax);
+    return code_tokenize(arena, reading_spend(reading, text.len) ? text : S(""), syntax);
 }
 
+/* Of a script with too many tokens, the start is still read. */
 void script_read_tokens(struct script *script)
 {
     size_t count = script->code.tokens.count;
     script->tokens += count;
     if (script->module.depth && script->tokens > LIMIT_CODE_TOKENS)
-        note_too_many_tokens(script->reading);
-    else if (reading_spend(script->reading, count * COST_OF_TOKEN))
+        return;
+    if (reading_spend(script->reading, count * COST_OF_TOKEN))
         script_read_block(script, (struct cursor){0, count});
 }
 
@@ -153,7 +138,9 @@ static void report_limits(struct script *script)
 {
     struct arena *arena = script->reading->scan->arena;
     struct str detail = {0};
-    if (script->too_deep || script->code.too_deep)
+    if (script->tokens > LIMIT_CODE_TOKENS)
+        detail = S("more code than LIMIT_CODE_TOKENS allows");
+    else if (script->too_deep || script->code.too_deep)
         detail = str_format(arena, "code is nested more than %zu deep (LIMIT_CODE_NESTING)",
                             LIMIT_CODE_NESTING);
     else if (script->work > LIMIT_CODE_WORK)

@@ -89,11 +89,22 @@ static struct str as_shell(struct arena *arena, struct str command)
     return buf_str(&shell);
 }
 
+static struct code tokenize(struct gyp *gyp, struct str text)
+{
+    struct scan *scan = gyp->match->scan;
+    struct code code = code_tokenize(scan->arena, text, SYNTAX_PYTHON);
+    struct str excess = code.too_deep ? S("nested deeper than LIMIT_CODE_NESTING allows")
+                                      : S("more code than LIMIT_CODE_TOKENS allows");
+    if (code.too_deep || code.too_long)
+        scan_add_config_gap(scan, gyp->file, (struct problem){CAUSE_LIMIT, excess});
+    return code;
+}
+
 static void launch_expansion(struct gyp *gyp, size_t token, struct str command)
 {
     struct arena *arena = gyp->match->scan->arena;
     if (str_starts(str_trim(command), S("["))) {
-        struct code list = code_tokenize(arena, str_trim(command), SYNTAX_PYTHON);
+        struct code list = tokenize(gyp, str_trim(command));
         size_t open = code_at(&list, 0).kind == CODE_LINE;
         launch(gyp, token, LANGUAGE_SHELL, command_of_list(arena, &list, open + 1));
     } else {
@@ -162,12 +173,8 @@ static void read_file(struct gyp *gyp, struct entry file)
     if (!scan_read_config(&text, scan, file))
         return;
     gyp->file = file;
-    gyp->code = code_tokenize(scan->arena, text, SYNTAX_PYTHON);
+    gyp->code = tokenize(gyp, text);
     gyp->locator = (struct locator){.text = text};
-    if (gyp->code.too_deep)
-        scan_add_config_gap(
-            scan, file,
-            (struct problem){CAUSE_LIMIT, S("nested deeper than LIMIT_CODE_NESTING allows")});
     read_strings(gyp);
     match_launch_file(gyp->match, &gyp->handoff, file, LANGUAGE_PYTHON);
 }
