@@ -34,22 +34,36 @@ static bool is_blank(uint32_t character)
            character == 0x205f || character == 0x3000;
 }
 
+/* Enough blanks that start before some byte would cover it, so most bytes need no look. */
+static struct str skip_unpadded(struct str text)
+{
+    for (;;) {
+        unsigned char last = (unsigned char)str_at(text, OFF_SCREEN_BLANKS - 1);
+        if (!text.len || last >= 0x80 || is_blank(last))
+            return text;
+        text = str_skip(text, OFF_SCREEN_BLANKS);
+    }
+}
+
+/* Moves past a run of blanks and the character after it, at which *code starts. */
+static size_t take_blanks(struct str *code, struct str *rest)
+{
+    size_t count = 0;
+    uint32_t character;
+    for (*code = *rest; utf8_next(&character, rest) && is_blank(character); *code = *rest)
+        count++;
+    return count;
+}
+
 static void check_padding(struct reading *reading)
 {
-    struct signatures *signatures = reading->scan->signatures;
-    size_t blanks = 0;
-    uint32_t character;
-    for (struct str here = reading->text, rest = here; utf8_next(&character, &rest); here = rest) {
-        if (is_blank(character)) {
-            blanks++;
-            continue;
-        }
-        if (blanks >= OFF_SCREEN_BLANKS &&
-            !signatures_match(signatures, "no-code-after-blanks", here)) {
-            reading_signal(reading, S("off-screen-code"), reading->text.len - here.len);
+    for (struct str code, rest = reading->text; rest.len;) {
+        rest = skip_unpadded(rest);
+        if (take_blanks(&code, &rest) >= OFF_SCREEN_BLANKS && code.len &&
+            !signatures_match(reading->scan->signatures, "no-code-after-blanks", code)) {
+            reading_signal(reading, S("off-screen-code"), reading->text.len - code.len);
             return;
         }
-        blanks = 0;
     }
 }
 

@@ -25,7 +25,7 @@ struct value call_back(struct script *script, struct call call, struct flow_node
         else if (str_is(does, "decode"))
             flow_connect(&script->flow, flow_new(&script->flow, MARK_DECODED), result.flow,
                          PASS_ALL);
-        else if (argument->value.function || (data && argument->value.owner)) {
+        else if (argument->value.function || (data && argument->value.members)) {
             if (!handed)
                 items_add(script, &tail, element, S(""));
             function_call_back(script, argument->value, handed, result.flow);
@@ -40,7 +40,7 @@ struct value call_unknown(struct script *script, struct call call)
     function_call(script, call.callee, call.arguments, result.flow);
     /* An instance has the methods of its class. */
     if (str_is(call.callee.name, "class"))
-        result.owner = call.callee.owner;
+        result.members = call.callee.members;
     return result;
 }
 

@@ -17,7 +17,7 @@ struct call_site {
 };
 
 /* Without a scope, the names are those that are already declared. */
-static struct variable *bind_name(struct script *script, const struct scope *scope, size_t index,
+static struct variable *bind_name(struct script *script, struct scope *scope, size_t index,
                                   struct value value)
 {
     struct str name = code_value(script->arena, &script->code, index);
@@ -28,7 +28,7 @@ static struct variable *bind_name(struct script *script, const struct scope *sco
 }
 
 /* One name or bracket, then perhaps a type and a default. Returns the variable of a plain name. */
-static struct variable *bind_element(struct script *script, const struct scope *scope,
+static struct variable *bind_element(struct script *script, struct scope *scope,
                                      struct cursor element, struct value value)
 {
     const struct code *code = &script->code;
@@ -57,7 +57,7 @@ static bool next_element(struct cursor *element, const struct script *script, st
     return true;
 }
 
-static void bind_members(struct script *script, const struct scope *scope, struct cursor list,
+static void bind_members(struct script *script, struct scope *scope, struct cursor list,
                          struct value object)
 {
     const struct code *code = &script->code;
@@ -75,7 +75,7 @@ static void bind_members(struct script *script, const struct scope *scope, struc
     }
 }
 
-void pattern_bind(struct script *script, const struct scope *scope, struct cursor pattern,
+void pattern_bind(struct script *script, struct scope *scope, struct cursor pattern,
                   struct value value)
 {
     const struct code *code = &script->code;
@@ -162,7 +162,7 @@ void function_call(struct script *script, struct value callee, struct item *argu
 void function_call_back(struct script *script, struct value callback, struct item *data,
                         struct flow_node *result)
 {
-    bool may_be_imported = script->imports_any && callback.flow && callback.owner;
+    bool may_be_imported = script->imports_any && callback.flow && callback.members;
     if (!callback.function && !callback.home && !may_be_imported)
         return;
     struct call_site *site = add_call_site(script, callback, result);

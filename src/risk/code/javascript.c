@@ -105,7 +105,7 @@ static struct value set_member(struct script *script, struct value object, size_
 {
     struct str name = code_value(script->arena, &script->code, key);
     struct variable *member =
-        value_member(script, (struct value){.owner = object.owner}, name).home;
+        value_member(script, (struct value){.members = object.members}, name).home;
     if (member)
         variable_assign(script, member, value);
     return value;
@@ -131,9 +131,9 @@ static struct value read_member(struct script *script, struct cursor *cursor, st
     return value;
 }
 
-static struct value read_object(struct script *script, struct cursor *cursor, const void *owner)
+static struct value read_object(struct script *script, struct cursor *cursor, struct names *names)
 {
-    struct value object = {.owner = owner};
+    struct value object = {.members = names};
     struct cursor members = cursor_inside(script, cursor->at);
     cursor->at = members.end + 1;
     while (members.at < members.end) {
@@ -159,14 +159,22 @@ static struct value read_class(struct script *script, struct cursor *cursor)
         return (struct value){0};
     struct scope *outer = enter_block(script);
     struct value class = {.name = S("class")};
-    class.owner = variable_declare(script, script->scope, S("this"));
+    class.members = &variable_declare(script, script->scope, S("this"))->own_members;
     cursor->at = body;
-    read_object(script, cursor, class.owner);
+    read_object(script, cursor, class.members);
     script->scope = outer;
     class.function = value_member(script, class, S("constructor")).function;
     if (name < body && !code_is(&script->code, name, "extends"))
         variable_assign(script, declare(script, name), class);
     return class;
+}
+
+/* One in a pattern is read twice, and is still one object. */
+static struct names *members_of_literal(struct script *script, size_t bracket)
+{
+    const struct code_token *token = &script->code.tokens.items[bracket];
+    return MAP_ENSURE(script->arena, &script->literals, str_copy(script->arena, MAP_KEY(token)),
+                      struct names);
 }
 
 static bool read_operand(struct value *value, struct script *script, struct cursor *cursor)
@@ -177,7 +185,7 @@ static bool read_operand(struct value *value, struct script *script, struct curs
     else if (code_is(code, cursor->at, "class"))
         *value = read_class(script, cursor);
     else if (code_is(code, cursor->at, "{"))
-        *value = read_object(script, cursor, &code->tokens.items[cursor->at]);
+        *value = read_object(script, cursor, members_of_literal(script, cursor->at));
     else
         return read_arrow(value, script, cursor);
     return true;
@@ -186,7 +194,7 @@ static bool read_operand(struct value *value, struct script *script, struct curs
 static void read_declarations(struct script *script, struct cursor *cursor)
 {
     const struct code *code = &script->code;
-    const struct scope *scope = script->scope;
+    struct scope *scope = script->scope;
     while (code_is(code, cursor->at, "var") && scope->is_block)
         scope = scope->parent;
     cursor->at++;

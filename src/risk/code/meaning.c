@@ -6,22 +6,18 @@ enum {
     MOST_SHARED_NAMES = 32000
 };
 
-static const struct stanzas *stanzas_for(struct script *script, const char *kind, struct str name)
+static const struct stanzas *stanzas_for(struct script *script, const char *kind,
+                                         struct map *shared, struct map *own, struct str name)
 {
-    script->key.len = 0;
-    buf_add(&script->key, str_from(kind));
-    buf_add(&script->key, name);
-    struct map *shared = &script->memory->meanings;
-    bool is_full = shared->count >= MOST_SHARED_NAMES;
-    struct stanzas *fitting = map_get(shared, buf_str(&script->key));
-    if (!fitting && is_full)
-        fitting = map_get(&script->meanings, buf_str(&script->key));
+    struct stanzas *fitting = map_get(shared, name);
+    if (!fitting)
+        fitting = map_get(own, name);
     if (fitting)
         return fitting;
 
+    bool is_full = shared->count >= MOST_SHARED_NAMES;
     struct arena *arena = is_full ? script->arena : script->reading->scan->arena;
-    fitting = MAP_ENSURE(arena, is_full ? &script->meanings : shared,
-                         str_copy(arena, buf_str(&script->key)), struct stanzas);
+    fitting = MAP_ENSURE(arena, is_full ? own : shared, str_copy(arena, name), struct stanzas);
     struct stanzas all = signatures_of_kind(script->signatures, kind);
     VEC_EACH (stanza, all)
         if (signatures_match_key(script->signatures, *stanza, script->dialect->name, name))
@@ -51,7 +47,8 @@ const struct stanza *meaning_of_call(struct script *script, struct str name,
 {
     if (!name.len)
         return NULL;
-    const struct stanzas *fitting = stanzas_for(script, "call", name);
+    const struct stanzas *fitting = stanzas_for(script, "call", &script->memory->meanings.of_calls,
+                                                &script->meanings.of_calls, name);
     VEC_EACH (stanza, *fitting)
         if (arguments_fit(script, *stanza, arguments))
             return *stanza;
@@ -60,6 +57,7 @@ const struct stanza *meaning_of_call(struct script *script, struct str name,
 
 const struct stanza *meaning_of_value(struct script *script, struct str name)
 {
-    const struct stanzas *fitting = stanzas_for(script, "value", name);
+    const struct stanzas *fitting = stanzas_for(
+        script, "value", &script->memory->meanings.of_values, &script->meanings.of_values, name);
     return fitting->count ? fitting->items[0] : NULL;
 }

@@ -52,19 +52,19 @@ static struct value read_exports(struct script *script, const struct node *file,
     struct scope *scope = ARENA_NEW(script->arena, struct scope);
     scope->parent = script->globals;
     struct variable *exports = variable_declare(script, scope, S("exports"));
-    exports->value.owner = scope;
+    exports->value.members = &scope->variables;
     if (script->code.syntax == SYNTAX_JAVASCRIPT) {
         struct variable *module = variable_declare(script, scope, S("module"));
         module->value.name = S("module");
-        module->value.owner = scope;
+        module->value.members = &scope->variables;
     }
     read_into(script, scope, file, offset);
 
     struct value value = exports->value;
-    if (!value.function && value.owner == scope && !value.name.len) {
+    if (!value.function && value.members == &scope->variables && !value.name.len) {
         value = variable_declare(script, scope, S("default"))->value;
-        if (value.owner == value.home || value.function)
-            value.owner = str_is(value.name, "class") ? value.owner : scope;
+        if (value.members == &value.home->own_members || value.function)
+            value.members = str_is(value.name, "class") ? value.members : &scope->variables;
     }
     value.home = NULL;
     return value;
@@ -114,8 +114,8 @@ struct value module_import(struct script *script, struct str name, size_t offset
     struct value named = value_named(script, name);
     if (!value.name.len)
         value.name = named.name;
-    if (!value.owner)
-        value.owner = named.owner;
+    if (!value.members)
+        value.members = named.members;
     return value;
 }
 

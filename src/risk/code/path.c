@@ -55,7 +55,8 @@ struct entries path_find(struct script *script, struct entry folder, struct str 
     str_cut(&start, &rest, path, '/');
     if (str_is(start, "${PWD}")) {
         folder = launch->folder;
-    } else if (script_matches(script, "code-project-variables", start)) {
+    } else if (str_starts(start, S("${")) &&
+               script_matches(script, "code-project-variables", start)) {
         folder = launch->project.node ? launch->project : launch->folder;
     } else {
         rest = path;
@@ -87,7 +88,7 @@ bool path_lead(struct script *script, struct entries entries, enum language lang
         script->imported = entry->node;
         if (entry->node == reading->launch.file.node && !reading->launch.code.len)
             continue;
-        script_lead(script, (struct launch){.language = language, .file = *entry}, offset, text);
+        script_lead(script, language, *entry, offset, text);
     }
     return found;
 }

@@ -70,7 +70,8 @@ static void read_class(struct script *script, struct cursor *cursor)
     if (inner->depth >= LIMIT_CODE_NESTING || !script_spend_tokens(script, body.end - name))
         return;
     script->scope = inner;
-    struct value class = {.name = S("class"), .owner = variable_declare(script, inner, S("self"))};
+    struct value class = {.name = S("class"),
+                          .members = &variable_declare(script, inner, S("self"))->own_members};
     script_read_block(script, (struct cursor){name + 1, body.end});
     script->scope = outer;
     class.function = value_member(script, class, S("__init__")).function;
@@ -136,6 +137,8 @@ static void read_from(struct script *script, struct cursor *cursor)
         return;
     }
     struct value package = module_import(script, module, offset);
+    struct str prefix =
+        str_ends(module, S(".")) ? module : str_concat(script->arena, module, S("."));
 
     struct cursor bracketed = cursor_inside(script, cursor->at), *names = cursor;
     if (code_is(&script->code, cursor->at, "(")) {
@@ -147,11 +150,7 @@ static void read_from(struct script *script, struct cursor *cursor)
         struct str name = take_dotted_name(script, names);
         if (!name.len || !script_spend(script, module.len))
             return;
-        struct value inner =
-            module_import(script,
-                          str_format(script->arena, "%.*s%s%.*s", STR_ARG(module),
-                                     str_ends(module, S(".")) ? "" : ".", STR_ARG(name)),
-                          offset);
+        struct value inner = module_import(script, str_concat(script->arena, prefix, name), offset);
         bind_import(script, names, name, inner.flow ? inner : value_member(script, package, name));
     } while (cursor_take(script, names, ","));
 }
@@ -248,25 +247,21 @@ static void read_return(struct script *script, struct cursor *cursor)
 static bool read_statement(struct script *script, struct cursor *cursor)
 {
     static const struct {
-        const char *keywords;
+        const char *keyword;
         void (*read)(struct script *script, struct cursor *cursor);
     } statements[] = {
-        {"def", read_function},
-        {"class", read_class},
-        {"import", read_import},
-        {"from", read_from},
-        {"for", read_for},
-        {"with", read_with},
-        {"except", read_except},
-        {"global nonlocal", read_global},
-        {"return yield", read_return},
+        {"def", read_function},  {"class", read_class},   {"import", read_import},
+        {"from", read_from},     {"for", read_for},       {"with", read_with},
+        {"except", read_except}, {"global", read_global}, {"nonlocal", read_global},
+        {"return", read_return}, {"yield", read_return},
     };
     if (is_line(script, cursor->at)) {
         cursor->at++;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
-        if (cursor_take(script, cursor, statements[i].keywords)) {
+        if (code_is(&script->code, cursor->at, statements[i].keyword)) {
+            cursor->at++;
             statements[i].read(script, cursor);
             return true;
         }
@@ -280,8 +275,9 @@ static bool read_operand(struct value *value, struct script *script, struct curs
     /* An expression that is cut short must leave the next line alone. */
     if (is_line(script, cursor->at))
         return true;
-    if (!cursor_take(script, cursor, "lambda"))
+    if (!code_is(&script->code, cursor->at, "lambda"))
         return false;
+    cursor->at++;
     struct cursor parameters = {cursor->at, find_in_line(script, *cursor, ": lambda")};
     cursor->at = parameters.end;
     cursor_take(script, cursor, ":");
@@ -303,6 +299,7 @@ void python_read(struct reading *reading)
         .statement = read_statement,
         .operand = read_operand,
         .import = python_import,
+        .finds_in_folder = python_finds_in_folder,
     };
     script_read(reading, &python);
 }

@@ -10,25 +10,30 @@ enum {
 };
 
 struct waiting_lead {
-    struct launch launch;
+    enum language language;
+    struct entry file;
     size_t offset, order;
     struct str text;
     const struct function *within;
 };
 
-/* Of a file that gives the same from every working directory. */
+/* What reading a file gave. Most give the same from every working directory that has none of the
+ * absent modules. */
 struct outcome {
     struct signals signals;
     struct gaps gaps;
     VEC(struct waiting_lead) leads;
+    struct strs absent_modules;
+    bool uses_folder;
 };
 
-void script_lead(struct script *script, struct launch launch, size_t offset, struct str text)
+void script_lead(struct script *script, enum language language, struct entry file, size_t offset,
+                 struct str text)
 {
     /* A module has a reading of its own. */
     if (!script->module.depth)
         VEC_PUSH(script->arena, &script->leads,
-                 (struct waiting_lead){launch, offset, script->leads.count, text,
+                 (struct waiting_lead){language, file, offset, script->leads.count, text,
                                        script->scope->function});
 }
 
@@ -48,8 +53,15 @@ static int compare_leads(const void *first, const void *second)
 /* Of an installed package, only what runs when it is imported leads on to other files. */
 static bool is_dormant(const struct waiting_lead *lead)
 {
-    return lead->launch.file.node && lead->within && lead->within->runs &&
+    return lead->file.node && lead->within && lead->within->runs &&
            !flow_holds(lead->within->runs, MARK_RUNS);
+}
+
+/* Each name that is imported from a file leads to it. */
+static bool repeats_file(struct script *script, const struct waiting_lead *lead)
+{
+    uintptr_t key[] = {(uintptr_t)lead->file.node, lead->language};
+    return lead->file.node && !map_add(script->arena, &script->seen, MAP_KEY(key));
 }
 
 /* Functions are read out of order, but lines are cheap to count only from start to end. */
@@ -57,12 +69,13 @@ static void keep_leads(struct outcome *outcome, struct script *script)
 {
     struct arena *arena = script->reading->scan->arena;
     VEC_SORT(&script->leads, compare_leads);
-    VEC_EACH (lead, script->leads)
-        if (!is_dormant(lead))
-            VEC_PUSH(arena, &outcome->leads,
-                     (struct waiting_lead){.launch = lead->launch,
-                                           .offset = lead->offset,
-                                           .text = str_copy(arena, lead->text)});
+    VEC_EACH (lead, script->leads) {
+        if (is_dormant(lead) || repeats_file(script, lead))
+            continue;
+        lead->text = str_copy(arena, lead->text);
+        lead->within = NULL;
+        VEC_PUSH(arena, &outcome->leads, *lead);
+    }
 }
 
 static void report_leads(struct reading *reading, const struct outcome *outcome)
@@ -71,9 +84,9 @@ static void report_leads(struct reading *reading, const struct outcome *outcome)
         if (!reading_spend(reading, COST_OF_WORD))
             return;
         struct launch launch = reading_launch(reading, lead->offset);
-        launch.language = lead->launch.language;
-        if (lead->launch.file.node)
-            launch.file = lead->launch.file;
+        launch.language = lead->language;
+        if (lead->file.node)
+            launch.file = lead->file;
         else
             launch.code = lead->text;
         reading_lead(reading, launch, lead->offset, lead->text);
@@ -120,7 +133,8 @@ bool script_first_time(struct script *script, const char *topic, struct str text
     if (!script_spend(script, text.len))
         return false;
     script->key.len = 0;
-    buf_format(&script->key, "%s:", topic);
+    buf_add(&script->key, str_from(topic));
+    buf_add_byte(&script->key, ':');
     buf_add(&script->key, text);
     return map_add(script->arena, &script->seen, buf_str(&script->key));
 }
@@ -150,7 +164,7 @@ static void report_limits(struct script *script)
 }
 
 /* Reads the script once, from a copy of its starting state. False if that was not enough. */
-static bool read_once(struct outcome *outcome, bool *uses_folder, struct script script)
+static bool read_once(struct outcome *outcome, struct script script)
 {
     struct arena arena = {0};
     struct scope globals = {0}, top = {.parent = &globals};
@@ -166,13 +180,15 @@ static bool read_once(struct outcome *outcome, bool *uses_folder, struct script 
     bool enough = script.reads_modules || !script.needs_modules || script.is_installed;
     if (enough)
         keep_leads(outcome, &script);
-    *uses_folder |= script.uses_folder;
+    outcome->uses_folder |= script.uses_folder;
+    struct arena *lasting = script.reading->scan->arena;
+    VEC_EACH (module, script.absent_modules)
+        VEC_PUSH(lasting, &outcome->absent_modules, str_copy(lasting, *module));
     arena_release(&arena);
     return enough;
 }
 
-/* True if the outcome holds for every working directory. */
-static bool read_afresh(struct outcome *outcome, struct reading *reading,
+static void read_afresh(struct outcome *outcome, struct reading *reading,
                         const struct dialect *dialect, struct code_memory *memory)
 {
     struct arena tokens = {0};
@@ -186,13 +202,11 @@ static bool read_afresh(struct outcome *outcome, struct reading *reading,
         .is_installed = !reading->launch.code.len &&
                         place_among_dependencies(reading->scan, reading->launch.file.node),
     };
-    bool uses_folder = false;
-    while (!read_once(outcome, &uses_folder, script))
+    while (!read_once(outcome, script))
         script.reads_modules = true;
     arena_release(&tokens);
     outcome->signals = reading->signals;
     outcome->gaps = reading->gaps;
-    return !uses_folder && !reading->launch.code.len;
 }
 
 static void recall(struct reading *reading, const struct outcome *outcome)
@@ -204,20 +218,40 @@ static void recall(struct reading *reading, const struct outcome *outcome)
         reading_unexamined(reading, gap->problem);
 }
 
+static struct str key_of(struct reading *reading, bool with_folder)
+{
+    const struct launch *launch = &reading->launch;
+    const struct node *nodes[] = {launch->file.node, with_folder ? launch->folder.node : NULL,
+                                  with_folder ? launch->project.node : NULL};
+    return str_concat(reading->scan->arena, MAP_KEY(nodes), launch->file.path);
+}
+
+static const struct outcome *known_outcome(struct reading *reading, const struct dialect *dialect,
+                                           struct code_memory *memory)
+{
+    const struct outcome *outcome = map_get(&memory->outcomes, key_of(reading, false));
+    if (outcome && !(outcome->absent_modules.count &&
+                     dialect->finds_in_folder(reading, memory, outcome->absent_modules)))
+        return outcome;
+    return map_get(&memory->outcomes, key_of(reading, true));
+}
+
 void script_read(struct reading *reading, const struct dialect *dialect)
 {
     struct scan *scan = reading->scan;
     struct code_memory *memory =
-        MAP_ENSURE(scan->arena, &scan->seen, str_from(dialect->name), struct code_memory);
-    struct str key =
-        str_concat(scan->arena, MAP_KEY(reading->launch.file.node), reading->launch.file.path);
-    struct outcome *outcome = reading->launch.code.len ? NULL : map_get(&memory->outcomes, key);
-    if (outcome) {
-        recall(reading, outcome);
-    } else {
-        outcome = ARENA_NEW(scan->arena, struct outcome);
-        if (read_afresh(outcome, reading, dialect, memory))
-            map_put(scan->arena, &memory->outcomes, key, outcome);
+        SCAN_MEMO(scan, S("code"), str_from(dialect->name), struct code_memory);
+    memory->key.arena = scan->arena;
+    bool is_file = !reading->launch.code.len;
+    const struct outcome *known = is_file ? known_outcome(reading, dialect, memory) : NULL;
+    if (known) {
+        recall(reading, known);
+        report_leads(reading, known);
+        return;
     }
+    struct outcome *outcome = ARENA_NEW(scan->arena, struct outcome);
+    read_afresh(outcome, reading, dialect, memory);
+    if (is_file)
+        map_put(scan->arena, &memory->outcomes, key_of(reading, outcome->uses_folder), outcome);
     report_leads(reading, outcome);
 }

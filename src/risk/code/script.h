@@ -9,6 +9,7 @@
 #include "base/buf.h"
 #include "parse/code.h"
 #include "risk/code/flow.h"
+#include "risk/code/names.h"
 #include "risk/reading.h"
 
 /* Of a dotted name; a longer chain starts afresh. */
@@ -23,7 +24,7 @@ struct value {
     struct str text;       /* a string or path; its unknown parts are written as shell variables */
     bool is_content;       /* it is no such string, but what the file at that path holds */
     struct variable *home; /* the variable or member that it was read from */
-    const void *owner;     /* what its members are filed under */
+    struct names *members; /* NULL if it keeps none */
     struct function *function;
     struct item *items; /* of a list */
 };
@@ -40,7 +41,9 @@ struct item {
 struct variable {
     struct value value;
     struct str label;
-    uint32_t number;
+    uint32_t number; /* tells it from others with its label. Digests depend on it */
+    /* Its value has the first until a library's object is assigned to it, and then the second. */
+    struct names own_members, library_members;
     struct flow_node *holder; /* the object that it is a member of */
     struct item *given;       /* all that it may be: what callers pass, and what is assigned */
     struct flow_node *stream; /* the file that it writes to, if it is a stream */
@@ -49,6 +52,7 @@ struct variable {
 };
 
 struct scope {
+    struct names variables;
     struct scope *parent;
     struct function *function; /* NULL outside any */
     size_t depth;
@@ -85,6 +89,7 @@ enum use {
 };
 
 struct script;
+struct code_memory;
 
 /* What differs between the languages, beyond their tokens. */
 struct dialect {
@@ -101,6 +106,9 @@ struct dialect {
     bool (*operand)(struct value *value, struct script *script, struct cursor *cursor);
     /* Records leads to the files of a module. */
     void (*import)(struct script *script, struct str module, size_t offset);
+    /* Whether a reading's working directory has a file for any of them. May be NULL. */
+    bool (*finds_in_folder)(struct reading *reading, struct code_memory *memory,
+                            struct strs modules);
 };
 
 /* The file whose tokens are being read: the script's own, or a module that is read along. */
@@ -110,9 +118,16 @@ struct module {
     size_t offset; /* of the script's own import that leads to it */
 };
 
+/* The stanzas that fit each dotted name. */
+struct meanings {
+    struct map of_calls, of_values;
+};
+
 /* What the readings of one scan share. */
 struct code_memory {
-    struct map meanings, outcomes, modules, settings;
+    struct meanings meanings;
+    struct map outcomes, modules, settings, packages;
+    struct buf key;
 };
 
 struct script {
@@ -134,17 +149,19 @@ struct script {
     bool uses_folder;  /* the outcome depends on the working directory or the project */
 
     struct scope *scope, *globals;
-    struct map variables, meanings, files, seen;
+    struct meanings meanings; /* those for which the memory has no room */
+    struct map literals, files, seen;
     struct buf key;
     struct function *unread; /* bodies wait until the code around them has been read */
     struct call_site *call_sites;
     VEC(struct handover) handovers;
     VEC(struct sink) sinks;
     VEC(struct waiting_lead) leads;
-    struct entries import_roots;
+    VEC(struct import_root) import_roots;
+    struct strs absent_modules; /* those that were sought in the working directory in vain */
     struct flow_node *children; /* has MARK_INTERPRETER if any process started may be a shell */
 
-    size_t depth, tokens, work, generated_names, requests;
+    size_t depth, tokens, work, variables, generated_names, requests;
     bool too_deep;
 };
 
@@ -155,8 +172,9 @@ void script_read_block(struct script *script, struct cursor block);
 
 /* Reads all the tokens of the file at hand. */
 void script_read_tokens(struct script *script);
-/* Notes a lead to the launch's file or, without one, to the text as code in its language. */
-void script_lead(struct script *script, struct launch launch, size_t offset, struct str text);
+/* Notes a lead to a file or, without one, to the text as code. */
+void script_lead(struct script *script, enum language language, struct entry file, size_t offset,
+                 struct str text);
 /* Where a token stands in the script or, for one of a module, where the script imports that. */
 size_t script_offset(const struct script *script, size_t index);
 /* Counts toward LIMIT_CODE_WORK; false once that is passed. */
@@ -178,8 +196,7 @@ void module_import_all(struct script *script, struct str name, size_t offset);
 /* variable.c */
 
 void scope_open(struct scope *scope, struct script *script, struct function *function);
-struct variable *variable_declare(struct script *script, const struct scope *scope,
-                                  struct str name);
+struct variable *variable_declare(struct script *script, struct scope *scope, struct str name);
 /* The variable that a name means here; a global if nothing declares it. */
 struct variable *variable_find(struct script *script, struct str name);
 /* Makes a name in the current scope mean a variable of another. */
@@ -222,7 +239,7 @@ size_t cursor_find(const struct script *script, struct cursor cursor, const char
 /* function.c */
 
 /* Declares the names of a pattern such as `a, [b, c], {d: e}`, and gives them their parts. */
-void pattern_bind(struct script *script, const struct scope *scope, struct cursor pattern,
+void pattern_bind(struct script *script, struct scope *scope, struct cursor pattern,
                   struct value value);
 struct value function_define(struct script *script, struct cursor parameters, struct cursor body,
                              bool is_expression);
@@ -308,6 +325,8 @@ struct aliases {
 
 void javascript_import(struct script *script, struct str module, size_t offset);
 void python_import(struct script *script, struct str module, size_t offset);
+bool python_finds_in_folder(struct reading *reading, struct code_memory *memory,
+                            struct strs modules);
 /* The paths that tsconfig.json or package.json give for a name that is no path. */
 struct aliases javascript_aliases(struct script *script, struct str module);
 /* Adds a folder to those in which Python looks for modules. */

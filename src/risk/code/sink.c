@@ -31,7 +31,7 @@ static void lead_to_code(struct script *script, enum language language, struct s
                          size_t offset)
 {
     if (script_first_time(script, "code", code) && str_trim(code).len)
-        script_lead(script, (struct launch){.language = language}, offset, code);
+        script_lead(script, language, (struct entry){0}, offset, code);
 }
 
 struct flow_node *sink_file(struct script *script, struct str path)

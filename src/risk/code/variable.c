@@ -1,4 +1,4 @@
-/* Scopes, variables and members. One table holds them all, by owner and name. */
+/* Scopes, variables and members. */
 #include "base/limits.h"
 #include "risk/code/script.h"
 
@@ -6,34 +6,16 @@ enum {
     GENERATED_NAMES_NEEDED = 12, /* to take a script for an obfuscator's work */
 };
 
-static struct str key_of(struct script *script, const void *owner, struct str name)
-{
-    script->key.len = 0;
-    buf_add(&script->key, MAP_KEY(owner));
-    buf_add(&script->key, name);
-    return buf_str(&script->key);
-}
-
-static struct variable *filed(struct script *script, const void *owner, struct str name)
-{
-    return map_get(&script->variables, key_of(script, owner, name));
-}
-
-static void file_under(struct script *script, const void *owner, struct variable *variable)
-{
-    struct str key = str_copy(script->arena, key_of(script, owner, variable->label));
-    map_put(script->arena, &script->variables, key, variable);
-}
-
-static struct variable *create(struct script *script, const void *owner, struct str name)
+static struct variable *create(struct script *script, struct names *names, struct str name)
 {
     struct variable *variable = ARENA_NEW(script->arena, struct variable);
     reading_spend(script->reading, COST_OF_WORD);
     variable->label = name;
-    variable->number = (uint32_t)script->variables.count;
-    variable->value =
-        (struct value){.flow = flow_new(&script->flow, 0), .home = variable, .owner = variable};
-    file_under(script, owner, variable);
+    variable->number = (uint32_t)script->variables++;
+    variable->value.flow = flow_new(&script->flow, 0);
+    variable->value.home = variable;
+    variable->value.members = &variable->own_members;
+    names_put(script->arena, names, name, variable);
     return variable;
 }
 
@@ -41,24 +23,28 @@ void scope_open(struct scope *scope, struct script *script, struct function *fun
 {
     struct scope *parent = script->scope;
     script->too_deep |= parent->depth + 1 >= LIMIT_CODE_NESTING;
-    *scope = (struct scope){parent, function ? function : parent->function, parent->depth + 1,
-                            !function};
+    *scope = (struct scope){.parent = parent,
+                            .function = function ? function : parent->function,
+                            .depth = parent->depth + 1,
+                            .is_block = !function};
 }
 
-struct variable *variable_declare(struct script *script, const struct scope *scope, struct str name)
+struct variable *variable_declare(struct script *script, struct scope *scope, struct str name)
 {
-    struct variable *variable = filed(script, scope, name);
+    struct variable *variable = names_get(&scope->variables, name);
     if (variable)
         return variable;
     if (str_at(name, 0) == '_' && script_matches(script, "code-generated-names", name) &&
         ++script->generated_names == GENERATED_NAMES_NEEDED)
         reading_signal(script->reading, S("obfuscated-code"), 0);
-    return create(script, scope, name);
+    return create(script, &scope->variables, name);
 }
 
 void variable_share(struct script *script, struct variable *variable)
 {
-    file_under(script, script->scope, variable);
+    struct names *names = &script->scope->variables;
+    script->variables += !names_get(names, variable->label);
+    names_put(script->arena, names, variable->label, variable);
 }
 
 /* Any assignment may be the one that counts, as in two branches. Appending makes no new one. */
@@ -96,8 +82,8 @@ void variable_assign(struct script *script, struct variable *variable, struct va
         own->name = value.name;
     if (value.function)
         own->function = value.function;
-    if (value.owner || value.name.len)
-        own->owner = value.owner ? value.owner : own->flow;
+    if (value.members || value.name.len)
+        own->members = value.members ? value.members : &variable->library_members;
 }
 
 /* Gives a value what signatures say of its name. */
@@ -127,9 +113,9 @@ static void describe(struct script *script, struct value *value, struct value ob
 
 static struct variable *global(struct script *script, struct str name)
 {
-    struct variable *variable = filed(script, script->globals, name);
+    struct variable *variable = names_get(&script->globals->variables, name);
     if (!variable) {
-        variable = create(script, script->globals, name);
+        variable = create(script, &script->globals->variables, name);
         variable->value.name = name;
         flow_connect(&script->flow, script->imports_all, variable->value.flow, PASS_ALL);
         describe(script, &variable->value, (struct value){0}, name);
@@ -139,10 +125,10 @@ static struct variable *global(struct script *script, struct str name)
 
 struct variable *variable_find(struct script *script, struct str name)
 {
-    for (const struct scope *scope = script->scope;
-         scope && reading_spend(script->reading, COST_OF_STEP + name.len / sizeof scope);
-         scope = scope->parent) {
-        struct variable *variable = filed(script, scope, name);
+    size_t work = (script->scope->depth + 1) * (COST_OF_STEP + name.len / sizeof work);
+    const struct scope *scope = reading_spend(script->reading, work) ? script->scope : NULL;
+    for (; scope && scope != script->globals; scope = scope->parent) {
+        struct variable *variable = names_get(&scope->variables, name);
         if (variable)
             return variable;
     }
@@ -152,7 +138,7 @@ struct variable *variable_find(struct script *script, struct str name)
 struct value value_named(struct script *script, struct str name)
 {
     struct value value = {.name = str_head(name, LONGEST_NAME)};
-    value.owner = global(script, value.name);
+    value.members = &global(script, value.name)->own_members;
     return value;
 }
 
@@ -160,11 +146,12 @@ static struct str member_name(struct script *script, struct str object, struct s
 {
     if (!object.len || object.len > LONGEST_NAME)
         object = S("?");
-    script->key.len = 0;
-    buf_add(&script->key, object);
-    buf_add_byte(&script->key, '.');
-    buf_add(&script->key, name);
-    return str_copy(script->arena, buf_str(&script->key));
+    struct buf dotted = {.arena = script->arena};
+    buf_reserve(&dotted, object.len + 1 + name.len);
+    buf_add(&dotted, object);
+    buf_add_byte(&dotted, '.');
+    buf_add(&dotted, name);
+    return buf_str(&dotted);
 }
 
 struct value value_member(struct script *script, struct value object, struct str name)
@@ -176,13 +163,13 @@ struct value value_member(struct script *script, struct value object, struct str
     if (object.name.len && (str_is(name, "default") || str_is(name, "__dict__")))
         return object;
 
-    struct variable *member = object.owner ? filed(script, object.owner, name) : NULL;
+    struct variable *member = object.members ? names_get(object.members, name) : NULL;
     if (member)
         return member->value;
 
     struct value value = {0};
-    if (object.owner) {
-        member = create(script, object.owner, name);
+    if (object.members) {
+        member = create(script, object.members, name);
         member->holder = object.home ? object.flow : NULL;
         value = member->value;
     } else {
