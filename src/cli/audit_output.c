@@ -39,7 +39,7 @@ static struct str no_such_route(struct arena *arena, struct str name)
 bool audit_view_from(struct audit_view *view, struct str *error, struct arena *arena,
                      const struct arguments *arguments)
 {
-    *view = (struct audit_view){.style = options_style(arguments)};
+    *view = (struct audit_view){.style = options_style(arguments, CONSOLE_OUTPUT)};
     struct str list = strs_join(arena, arguments_values(arena, arguments, &option_require), S(","));
     for (struct str name; str_next_field(&name, &list, ',');) {
         enum route route = route_named(str_trim(name));

@@ -49,14 +49,26 @@ void console_suggest(struct arena *arena, struct str command)
     write_whole(STDERR_FILENO, str_format(arena, "  %.*s\n", STR_ARG(shown)));
 }
 
-size_t console_width(void)
+/* Read from the variables, since the locale that they name need not be installed here. */
+static bool locale_is_utf8(void)
 {
-    struct winsize size = {0};
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+    static const char *const names[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    struct str locale = {0}, modifier;
+    for (size_t i = 0; i < COUNT_OF(names) && !locale.len; i++)
+        locale = str_from(getenv(names[i]));
+    str_cut(&locale, &modifier, locale, '@');
+    return str_ends_nocase(locale, S("utf-8")) || str_ends_nocase(locale, S("utf8"));
 }
 
-bool console_wants_color(void)
+struct text_style console_style(enum console_stream stream)
 {
-    return isatty(STDOUT_FILENO) && !str_from(getenv("NO_COLOR")).len &&
-           !str_is(str_from(getenv("TERM")), "dumb");
+    int fd = stream == CONSOLE_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+    struct winsize size = {0};
+    if (!isatty(fd) || ioctl(fd, TIOCGWINSZ, &size) != 0)
+        return (struct text_style){.width = USUAL_WIDTH};
+    return (struct text_style){
+        .width = size.ws_col ? size.ws_col : USUAL_WIDTH,
+        .color = !str_from(getenv("NO_COLOR")).len && !str_is(str_from(getenv("TERM")), "dumb"),
+        .ascii = !locale_is_utf8(),
+    };
 }

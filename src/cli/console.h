@@ -2,7 +2,12 @@
 #ifndef REPOGUARD_CLI_CONSOLE_H
 #define REPOGUARD_CLI_CONSOLE_H
 
-#include "base/str.h"
+#include "report/text_page.h"
+
+enum console_stream {
+    CONSOLE_OUTPUT,
+    CONSOLE_ASIDE /* standard error */
+};
 
 /* Writes to standard output, unbuffered. False after saying why that failed. */
 bool console_print(struct arena *arena, struct str text);
@@ -16,10 +21,8 @@ void console_error(struct arena *arena, struct str message);
 /* The same for a command that the user may copy, which stands indented on a line of its own. */
 void console_suggest(struct arena *arena, struct str command);
 
-/* The columns of the terminal on standard output, or 80 if there is none. */
-size_t console_width(void);
-
-/* Whether standard output is a terminal that shows colour, and NO_COLOR does not object. */
-bool console_wants_color(void);
+/* What suits the terminal on a stream, given NO_COLOR and the locale. Without a terminal it is
+ * always the same: 80 columns of plain UTF-8. */
+struct text_style console_style(enum console_stream stream);
 
 #endif

@@ -85,9 +85,7 @@ static struct report_options report_options_of(const struct gate *gate, const st
     options.fail_on = acceptance_fail_on(&gate->acceptance, gate->arguments);
     options.compared = true;
     options.next_step = "Take these out of the change, or accept each one that you mean to keep.";
-    options.accept_names_severity = !can_be_approved(gate, report);
-    options.accept_with =
-        options.accept_names_severity ? "add --accept" : "repoguard approve --accept";
+    options.accept = can_be_approved(gate, report) ? ACCEPT_BY_APPROVAL : ACCEPT_BY_OPTION;
     return options;
 }
 

@@ -20,14 +20,15 @@ static int explain(struct arena *arena, const struct arguments *arguments,
                    const struct signatures *signatures)
 {
     struct buf out = {.arena = arena};
+    struct text_style style = options_style(arguments, CONSOLE_OUTPUT);
     if (arguments->operands.count) {
         struct str name = arguments->operands.items[0];
         const struct stanza *rule = signatures_find(signatures, "rule", name);
         if (!rule)
             return refuse_rule(arena, signatures, name);
-        explain_rule(&out, rule, options_style(arguments));
+        explain_rule(&out, rule, style);
     } else {
-        explain_list(&out, signatures, options_style(arguments));
+        explain_list(&out, signatures, style);
     }
     return console_print(arena, buf_str(&out)) ? STATUS_PASSED : STATUS_ERROR;
 }

@@ -4,17 +4,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "gate/verdict.h"
-#include "report/text_page.h"
 
 enum {
     TERM_COLUMNS = 24
 };
-
-static void add_heading(struct page *page, struct str heading)
-{
-    page_blank_line(page);
-    page_paragraph(page, 0, INK_STRONG, heading);
-}
 
 static void add_usage(struct page *page, const struct command *command)
 {
@@ -46,7 +39,7 @@ static void add_commands(struct page *page, const struct command *above)
         if (!str_starts(name, prefix))
             continue;
         if (!listed++)
-            add_heading(page, S("Commands"));
+            page_heading(page, S("Commands"));
         page_definition(page, TERM_COLUMNS, name, str_from((*command)->summary));
     }
 }
@@ -70,24 +63,18 @@ static void add_option(struct page *page, const struct option *option)
     page_definition(page, TERM_COLUMNS, buf_str(&term), buf_str(&meaning));
 }
 
-static void add_examples(struct page *page, struct str examples)
-{
-    add_heading(page, S("Examples"));
-    for (struct str example; str_next_line(&example, &examples);)
-        page_paragraph(page, 2, INK_PLAIN, example);
-}
-
 int help_print(struct arena *arena, const struct command *command)
 {
     struct buf out = {.arena = arena};
-    struct page page = page_on(&out, (struct text_style){console_width(), console_wants_color()});
+    struct page page = page_on(&out, console_style(CONSOLE_OUTPUT));
     add_usage(&page, command);
     add_description(&page, str_from(command->description));
     add_commands(&page, command);
-    add_heading(&page, S("Options"));
+    page_heading(&page, S("Options"));
     for (const struct option *const *option = command->options; *option; option++)
         add_option(&page, *option);
-    add_examples(&page, str_from(command->examples));
+    page_heading(&page, S("Examples"));
+    page_verbatim(&page, str_from(command->examples));
     return console_print(arena, buf_str(&out)) ? STATUS_PASSED : STATUS_ERROR;
 }
 

@@ -92,6 +92,6 @@ struct report_options options_for_report(const struct arguments *arguments,
         .fail_on = severity_named(arguments_value(arguments, &option_fail_on)),
         .all = arguments_have(arguments, &option_all),
         .several_targets = arguments->operands.count > 1,
-        .style = options_style(arguments),
+        .style = options_style(arguments, CONSOLE_OUTPUT),
     };
 }

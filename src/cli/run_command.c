@@ -13,7 +13,6 @@
 #include "tree/system.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 /* As env and timeout give them. */
 enum {
@@ -35,13 +34,14 @@ static struct report_options options_for_guard(const struct guard *guard,
     struct report_options options = options_for_report(arguments, guard->request.signatures);
     options.fail_on = acceptance_fail_on(&guard->acceptance, arguments);
     options.several_targets = false;
+    options.style = options_style(arguments, CONSOLE_ASIDE);
     /* A plain `approve` would not find what only these options bring out. */
-    options.accept_names_severity = arguments_have(arguments, &option_signatures) ||
-                                    arguments_have(arguments, &option_ci_profile);
-    options.accept_with =
-        options.accept_names_severity ? "add --accept" : "repoguard approve --accept";
-    if (!isatty(STDERR_FILENO) && str_is(arguments_value(arguments, &option_color), "auto"))
-        options.style.color = false;
+    if (arguments_have(arguments, &option_signatures) ||
+        arguments_have(arguments, &option_ci_profile))
+        options.accept = ACCEPT_BY_OPTION;
+    else
+        options.accept = options.fail_on == SEVERITY_HIGH ? ACCEPT_BY_DIALOGUE : ACCEPT_BY_APPROVAL;
+    options.folder = S(".");
     return options;
 }
 
@@ -87,10 +87,7 @@ static bool passes_before(struct report *before, const struct guard *guard, stru
     struct buf out = {.arena = guard->arena};
     report_write_text(&out, before, &guard->options);
     console_print_aside(buf_str(&out));
-    const char *remedy =
-        status == STATUS_FINDINGS ? "; 'repoguard approve' asks about each finding" : "";
-    console_error(guard->arena,
-                  str_format(guard->arena, "%.*s was not started%s", STR_ARG(program), remedy));
+    console_error(guard->arena, str_format(guard->arena, "%.*s was not started", STR_ARG(program)));
     return false;
 }
 

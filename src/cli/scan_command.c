@@ -50,13 +50,11 @@ static bool is_plain(const struct arguments *arguments)
 static struct report_options options_for_target(const struct session *session, const char *path)
 {
     struct report_options options = session->options;
-    if (session->is_plain && target_is_folder(path)) {
-        options.accept_with = "repoguard approve --accept";
-        options.accept_path = strcmp(path, ".") == 0 ? S("") : str_from(path);
-    } else if (!session->is_plain || options.all) {
-        options.accept_with = "add --accept";
-        options.accept_names_severity = true;
-    }
+    options.folder = target_is_folder(path) ? str_from(path) : S("");
+    if (session->is_plain && options.folder.len)
+        options.accept = ACCEPT_BY_DIALOGUE;
+    else if (!session->is_plain || options.all)
+        options.accept = ACCEPT_BY_OPTION;
     return options;
 }
 

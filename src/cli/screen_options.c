@@ -1,7 +1,5 @@
 #include "cli/screen_options.h"
 
-#include "cli/console.h"
-
 static const char *color_choice(size_t index)
 {
     static const char *const choices[] = {"auto", "always", "never"};
@@ -22,9 +20,11 @@ const struct option option_help = {
     .help = "Show this help",
 };
 
-struct text_style options_style(const struct arguments *arguments)
+struct text_style options_style(const struct arguments *arguments, enum console_stream stream)
 {
+    struct text_style style = console_style(stream);
     struct str when = arguments_value(arguments, &option_color);
-    bool color = str_is(when, "auto") ? console_wants_color() : str_is(when, "always");
-    return (struct text_style){.width = console_width(), .color = color};
+    if (!str_is(when, "auto"))
+        style.color = str_is(when, "always");
+    return style;
 }

@@ -3,13 +3,13 @@
 #define REPOGUARD_CLI_SCREEN_OPTIONS_H
 
 #include "cli/arguments.h"
-#include "report/text_page.h"
+#include "cli/console.h"
 
 extern const struct option option_color;
 /* Every command lists this one, and command_carry_out answers it. */
 extern const struct option option_help;
 
-/* How standard output is written to, given --color and the environment. */
-struct text_style options_style(const struct arguments *arguments);
+/* How a stream is written to, given --color and the environment. */
+struct text_style options_style(const struct arguments *arguments, enum console_stream stream);
 
 #endif

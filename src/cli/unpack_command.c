@@ -26,25 +26,29 @@ static bool add_omissions(struct page *page, struct omissions omissions, enum om
         if (!has_any)
             page_paragraph(page, 0, INK_STRONG, str_from(headings[kind]));
         has_any = true;
-        page_open(page, S("  "), S("    "));
-        page_place(page, omission->path.len ? omission->path : source, 0);
-        page_next_field(page);
-        page_quote(page, INK_PLAIN, omission->reason);
-        page_close(page);
+        page_remark(page, omission->path.len ? omission->path : source, omission->reason);
     }
     if (has_any)
         page_blank_line(page);
     return has_any;
 }
 
-static void add_caveats(struct page *page, bool lacks_anything, bool is_incomplete)
+static bool lacks_files(struct omissions omissions)
 {
-    page_blank_line(page);
-    page_paragraph(page, 0, INK_PLAIN,
-                   S("That scan covers the copy's files, not its history: another branch or commit "
-                     "may hold what runs by itself. Installing, building or testing still runs the "
-                     "sender's code."));
-    if (lacks_anything)
+    VEC_EACH (omission, omissions)
+        if (omission->kind != OMISSION_GIT)
+            return true;
+    return false;
+}
+
+static void add_caveats(struct page *page, const struct report *report, struct omissions omissions,
+                        bool is_incomplete)
+{
+    if (!report->branches_scanned)
+        page_paragraph(
+            page, 0, INK_PLAIN,
+            S("Its history was not scanned: another commit may hold what runs by itself."));
+    if (lacks_files(omissions))
         page_paragraph(page, 0, INK_PLAIN,
                        S("Git shows tracked files that were left out as deleted. A checkout, "
                          "restore, reset or stash brings them back, so scan again after one."));
@@ -64,10 +68,15 @@ static enum exit_status report_on_copy(struct arena *arena, const struct argumen
         console_error(arena, error);
         return STATUS_ERROR;
     }
-    struct report_options options = {.signatures = request->signatures,
-                                     .fail_on = SEVERITY_HIGH,
-                                     .all = arguments_have(arguments, &option_all),
-                                     .style = options_style(arguments)};
+    struct report_options options = {
+        .signatures = request->signatures,
+        .fail_on = SEVERITY_HIGH,
+        .all = arguments_have(arguments, &option_all),
+        .style = options_style(arguments, CONSOLE_OUTPUT),
+        .next_step = "The copy still holds these. Read them before you open it, run git in it or "
+                     "check out a branch.",
+        .folder = str_from(request->destination),
+    };
     struct buf out = {.arena = arena};
     struct page page = page_on(&out, options.style);
     struct str source = str_from(request->source);
@@ -75,7 +84,7 @@ static enum exit_status report_on_copy(struct arena *arena, const struct argumen
         add_omissions(&page, omissions, kind, source);
     bool is_incomplete = add_omissions(&page, omissions, OMISSION_LOST, source);
     report_write_text(&out, &report, &options);
-    add_caveats(&page, omissions.count > 0, is_incomplete);
+    add_caveats(&page, &report, omissions, is_incomplete);
     if (!console_print(arena, buf_str(&out)))
         return STATUS_ERROR;
     return verdict_worse_status(verdict_status(&report, options.fail_on),

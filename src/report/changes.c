@@ -2,13 +2,14 @@
 
 #include "gate/verdict.h"
 #include "report/text_findings.h"
+#include "report/text_gaps.h"
 
 static void add_headline(struct page *page, size_t changes, size_t failing)
 {
     page_open(page, S(""), S("  "));
     page_say(page, INK_STRONG, S("repoguard: the command added or changed"));
     page_say(page, INK_STRONG,
-             changes ? page_count(page, changes, "handoff.", "handoffs.") : S("no handoff."));
+             changes ? page_count(page, changes, "finding.", "findings.") : S("no finding."));
     if (failing)
         page_say(page, INK_DANGER, page_count(page, failing, "fails.", "fail."));
     page_close(page);
@@ -35,25 +36,6 @@ static void add_row(struct page *page, const struct finding *finding)
     page_close(page);
 }
 
-static size_t add_unread(struct page *page, const struct report *report)
-{
-    size_t count = 0;
-    VEC_EACH (gap, report->gaps) {
-        if (!gap->blocking)
-            continue;
-        if (!count++) {
-            page_blank_line(page);
-            page_paragraph(page, 0, INK_STRONG, S("Can no longer be read, and may hide something"));
-        }
-        page_open(page, S("  "), S("    "));
-        page_place(page, gap->path.len ? gap->path : report->target, 0);
-        page_next_field(page);
-        page_quote(page, INK_PLAIN, gap->problem.detail);
-        page_close(page);
-    }
-    return count;
-}
-
 void report_write_changes(struct buf *out, const struct report *report,
                           const struct report_options *options)
 {
@@ -75,7 +57,8 @@ void report_write_changes(struct buf *out, const struct report *report,
     struct report_options in_full = *options;
     in_full.all = true;
     text_add_findings(&page, failing, &in_full);
-    if (!add_unread(&page, report) && !failing.count)
+    text_add_blocking_gaps(&page, report, S("Can no longer be read, and may hide something"));
+    if (!failing.count && !verdict_has_blocking_gap(report))
         return;
     page_blank_line(&page);
     page_paragraph(

@@ -27,34 +27,20 @@ void explain_list(struct buf *out, const struct signatures *signatures, struct t
     page_paragraph(&page, 0, INK_PLAIN, S("To read about one: repoguard explain RULE"));
 }
 
-static void add_heading(struct page *page, struct str heading)
-{
-    page_blank_line(page);
-    page_paragraph(page, 0, INK_STRONG, heading);
-}
-
-/* Examples and addresses keep their lines, so that they can be copied. */
-static void add_verbatim(struct page *page, struct str text)
-{
-    for (struct str line; str_next_line(&line, &text);)
-        if (line.len)
-            buf_format(page->out, "%*s%.*s\n", INDENT, "", STR_ARG(line));
-}
-
 void explain_rule(struct buf *out, const struct stanza *rule, struct text_style style)
 {
     struct page page = page_on(out, style);
     page_paragraph(&page, 0, INK_STRONG, rule->name);
     page_paragraph(&page, INDENT, INK_PLAIN, stanza_prose(page.arena, rule, "summary"));
-    add_heading(&page, S("Why it matters"));
+    page_heading(&page, S("Why it matters"));
     page_paragraph(&page, INDENT, INK_PLAIN, stanza_prose(page.arena, rule, "risk"));
-    add_heading(&page, S("Example"));
-    add_verbatim(&page, stanza_get(rule, "example"));
-    add_heading(&page, S("What to do"));
+    page_heading(&page, S("Example"));
+    page_verbatim(&page, stanza_get(rule, "example"));
+    page_heading(&page, S("What to do"));
     page_paragraph(&page, INDENT, INK_PLAIN, stanza_prose(page.arena, rule, "remedy"));
     if (stanza_get(rule, "source").len)
-        add_heading(&page, S("Sources"));
+        page_heading(&page, S("Sources"));
     VEC_EACH (setting, rule->settings)
         if (str_is(setting->key, "source"))
-            add_verbatim(&page, setting->value);
+            page_verbatim(&page, setting->value);
 }

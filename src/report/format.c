@@ -65,17 +65,25 @@ struct str format_path_argument(struct arena *arena, struct str path)
                              str_starts(path, S("-")) ? str_concat(arena, S("./"), path) : path);
 }
 
+struct str format_approve_command(struct arena *arena, struct str words,
+                                  const struct report_options *options)
+{
+    struct strs line = {0};
+    VEC_PUSH(arena, &line, S("repoguard approve"));
+    if (words.len)
+        VEC_PUSH(arena, &line, words);
+    if (options->folder.len && !str_is(options->folder, "."))
+        VEC_PUSH(arena, &line, format_path_argument(arena, options->folder));
+    return strs_join(arena, line, S(" "));
+}
+
 struct str format_way_to_accept(struct arena *arena, const struct finding *finding,
                                 const struct report_options *options)
 {
-    struct buf line = {.arena = arena};
-    buf_format(&line, "%s ", options->accept_with ? options->accept_with : "add --accept");
-    buf_add(&line, escape_shell_word(arena, finding->id));
-    if (options->accept_names_severity || !options->accept_with)
-        buf_format(&line, ":%s", severity_name(severity_of_score(finding->score)));
-    if (options->accept_path.len) {
-        buf_add_byte(&line, ' ');
-        buf_add(&line, format_path_argument(arena, options->accept_path));
-    }
-    return buf_str(&line);
+    struct str option = str_concat(arena, S("--accept "), escape_shell_word(arena, finding->id));
+    if (options->accept == ACCEPT_BY_APPROVAL || options->accept == ACCEPT_BY_DIALOGUE)
+        return format_approve_command(arena, option, options);
+    /* An approval stores the severity. The option has to name it. */
+    return str_format(arena, "add %.*s:%s", STR_ARG(option),
+                      severity_name(severity_of_score(finding->score)));
 }

@@ -6,6 +6,14 @@
 #include "report/text_page.h"
 #include "signatures/signatures.h"
 
+/* How a report tells the user to let a failing finding pass. */
+enum way_to_accept {
+    ACCEPT_UNSAID, /* the formats for a code host take this for the next */
+    ACCEPT_BY_OPTION,
+    ACCEPT_BY_APPROVAL, /* `repoguard approve` would find it too */
+    ACCEPT_BY_DIALOGUE, /* the same, but the text says so once, and gives ids only with `all` */
+};
+
 struct report_options {
     const struct signatures *signatures; /* for the names of tools and the text of rules */
     enum severity fail_on;
@@ -17,12 +25,8 @@ struct report_options {
     bool compared;
     /* If set, takes the place of the advice for a received project when a finding fails. */
     const char *next_step;
-    /* If set, each failing finding shows the command line that accepts it: this start, such as
-     * "repoguard approve --accept", then the id, and then the path if there is one. */
-    const char *accept_with;
-    struct str accept_path;
-    /* That command stores no severity, so the id is given as ID:SEVERITY. */
-    bool accept_names_severity;
+    enum way_to_accept accept;
+    struct str folder; /* the target, if it is a folder that the report's commands can name */
 };
 
 struct format {
@@ -49,7 +53,11 @@ bool format_lists_finding(const struct finding *finding, const struct report_opt
  * option. */
 struct str format_path_argument(struct arena *arena, struct str path);
 
-/* The command line that accepts a finding; without `accept_with`, the option to add. */
+/* `repoguard approve` for the folder, with these words before that. */
+struct str format_approve_command(struct arena *arena, struct str words,
+                                  const struct report_options *options);
+
+/* The command line that accepts a finding, or the option to add. */
 struct str format_way_to_accept(struct arena *arena, const struct finding *finding,
                                 const struct report_options *options);
 

@@ -9,6 +9,12 @@ enum {
     DEEPEST_PLAIN_ROW = 5
 };
 
+/* What begins a row and the lines below it: of a row that has a next one, and of a last one. */
+static const struct branch {
+    const char *lead, *hang;
+} drawn_branches[] = {{"├ ", "│ "}, {"└ ", "  "}},
+  ascii_branches[] = {{"|- ", "|  "}, {"`- ", "   "}};
+
 /* The finding, a step of its chain, or the place of a signal that is neither. */
 struct row {
     struct step step;
@@ -163,8 +169,9 @@ static void draw_below(struct page *page, const struct row *above, struct str in
     for (size_t i = 0; i < above->drawn_below.count; i++) {
         const struct row *row = above->drawn_below.items[i];
         bool last = i + 1 == above->drawn_below.count;
-        struct str lead = str_concat(page->arena, indent, last ? S("└ ") : S("├ "));
-        struct str hang = str_concat(page->arena, indent, last ? S("  ") : S("│ "));
+        struct branch branch = (page->style.ascii ? ascii_branches : drawn_branches)[last];
+        struct str lead = str_concat(page->arena, indent, str_from(branch.lead));
+        struct str hang = str_concat(page->arena, indent, str_from(branch.hang));
         draw_row(page, row, row->step.depth - above->step.depth - 1, lead, hang);
         draw_below(page, row, hang);
     }

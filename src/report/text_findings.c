@@ -1,6 +1,5 @@
 #include "report/text_findings.h"
 
-#include "base/escape.h"
 #include "base/map.h"
 #include "gate/policy_change.h"
 #include "gate/verdict.h"
@@ -10,6 +9,7 @@
 enum {
     DETAILED_IN_GROUP = 3,
     DETAILED_IF_CRITICAL = 10,
+    DETAILED_IN_CI = 1,
     LINES_NAMED = 8,
     CHAIN_ROWS = 4,
     CHAIN_ROWS_FOR_ALL = 40
@@ -117,36 +117,42 @@ static void open_finding(struct page *page, const struct finding *finding)
     page_say(page, INK_STRONG, standing_of(page->arena, finding));
 }
 
-static bool can_be_accepted(const struct finding *finding, const struct report_options *options)
+static bool shows_way_to_accept(const struct finding *finding, const struct report_options *options)
 {
-    return options->accept_with && verdict_fails(finding, options->fail_on);
+    bool names_ids =
+        options->accept == ACCEPT_BY_DIALOGUE ? options->all : options->accept != ACCEPT_UNSAID;
+    return names_ids && verdict_fails(finding, options->fail_on);
 }
 
 /* The command stays on one line, so that it can be copied. */
 static void add_way_to_accept(struct page *page, const struct finding *finding,
                               const struct report_options *options)
 {
-    if (!can_be_accepted(finding, options))
+    if (!shows_way_to_accept(finding, options))
         return;
     page_open(page, S("    to accept: "), S("      "));
     page_quote_whole(page, INK_PLAIN, format_way_to_accept(page->arena, finding, options));
     page_close(page);
 }
 
-static void add_detail(struct page *page, enum ink ink, struct str text)
+static void add_message(struct page *page, struct str message)
 {
-    if (!text.len)
+    if (!message.len)
         return;
     page_open(page, S("    "), S("      "));
-    page_quote(page, ink, text);
+    page_quote(page, INK_FAINT, message);
     page_close(page);
 }
 
-static struct str setting_of(struct arena *arena, const struct finding *finding)
+static void add_setting(struct page *page, enum ink ink, const struct finding *finding)
 {
-    if (!finding->key.len || !finding->value.len)
-        return finding->key.len ? finding->key : finding->value;
-    return str_concat(arena, str_concat(arena, finding->key, S(" = ")), finding->value);
+    if (!finding->key.len && !finding->value.len)
+        return;
+    bool has_both = finding->key.len && finding->value.len;
+    page_open(page, S("    "), S("      "));
+    page_quote(page, ink, finding->key);
+    page_quote(page, ink, str_concat(page->arena, has_both ? S("= ") : S(""), finding->value));
+    page_close(page);
 }
 
 static void add_in_detail(struct page *page, const struct finding *finding,
@@ -155,8 +161,8 @@ static void add_in_detail(struct page *page, const struct finding *finding,
     open_finding(page, finding);
     page_close(page);
     if (!previous || !str_equal(previous->message, finding->message))
-        add_detail(page, INK_FAINT, finding->message);
-    add_detail(page, INK_PLAIN, setting_of(page->arena, finding));
+        add_message(page, finding->message);
+    add_setting(page, INK_PLAIN, finding);
     /* Half of a path through CI says little, and its last row is the fix. */
     bool whole = options->all || finding->trigger == TRIGGER_CI;
     text_add_chain(page, finding, S("    "), whole ? CHAIN_ROWS_FOR_ALL : CHAIN_ROWS);
@@ -167,7 +173,7 @@ static void add_in_detail(struct page *page, const struct finding *finding,
 static struct str likeness_of(struct arena *arena, const struct finding *finding,
                               const struct report_options *options)
 {
-    struct str id = finding->change || can_be_accepted(finding, options) ? finding->id : S("");
+    struct str id = finding->change || shows_way_to_accept(finding, options) ? finding->id : S("");
     struct str kind = str_format(arena, "%d %.*s %.*s %.*s ", finding->score,
                                  STR_ARG(finding->rule), STR_ARG(finding->ref), STR_ARG(id));
     return str_concat(arena, kind, finding->path);
@@ -214,6 +220,18 @@ static void add_inert(struct page *page, const struct group *group,
     }
 }
 
+/* How far down its group a finding is still given in detail. A path through CI is long, and is no
+ * risk to whoever opens the project. */
+static size_t detailed_ranks(const struct finding *finding, const struct report_options *options)
+{
+    if (options->all)
+        return SIZE_MAX;
+    if (severity_of_score(finding->score) == SEVERITY_CRITICAL)
+        return DETAILED_IF_CRITICAL;
+    return finding->trigger == TRIGGER_CI && !options->compared ? DETAILED_IN_CI
+                                                                : DETAILED_IN_GROUP;
+}
+
 /* Returns how many findings it gave without their details. */
 static size_t add_group(struct page *page, const struct group *group,
                         const struct report_options *options)
@@ -227,7 +245,7 @@ static size_t add_group(struct page *page, const struct group *group,
     const struct finding *worst = group->findings.items[0];
     bool inert =
         worst->trigger == TRIGGER_INERT && severity_of_score(worst->score) == SEVERITY_INFO;
-    if (inert && !options->compared && !can_be_accepted(worst, options)) {
+    if (inert && !options->compared && !shows_way_to_accept(worst, options)) {
         add_inert(page, group, options);
         return 0;
     }
@@ -236,8 +254,7 @@ static size_t add_group(struct page *page, const struct group *group,
     size_t detailed = 0;
     for (size_t i = 0; i < group->findings.count; i++) {
         const struct finding *finding = group->findings.items[i];
-        bool critical = severity_of_score(finding->score) == SEVERITY_CRITICAL;
-        if (options->all || i < (critical ? DETAILED_IF_CRITICAL : DETAILED_IN_GROUP)) {
+        if (i < detailed_ranks(finding, options)) {
             add_in_detail(page, finding, i ? group->findings.items[i - 1] : NULL, options);
             detailed++;
         } else {
@@ -268,11 +285,10 @@ void text_add_removed(struct page *page, struct findings removed)
 {
     if (!removed.count)
         return;
-    page_blank_line(page);
-    page_paragraph(page, 0, INK_STRONG, S("Removed"));
+    page_heading(page, S("Removed"));
     VEC_EACH (finding, removed) {
         open_finding(page, finding);
         page_close(page);
-        add_detail(page, INK_FAINT, setting_of(page->arena, finding));
+        add_setting(page, INK_FAINT, finding);
     }
 }

@@ -8,7 +8,11 @@
 enum {
     /* However narrow the terminal or deep the indent, a line has room for this many columns. */
     LEAST_ROOM = 20,
-    FIELD_BLANKS = 2
+    /* With less room than this beside it, a term has its meaning below. */
+    LEAST_ROOM_FOR_MEANING = 36,
+    FIELD_BLANKS = 2,
+    INDENT = 2,
+    INDENT_OF_MEANING = 6
 };
 
 static const char *const ink_codes[INK_COUNT] = {
@@ -103,10 +107,20 @@ static struct str characters_within(const struct page *page, struct str text, si
     return utf8_head(text, count);
 }
 
+static bool fits_after(const struct page *page, size_t column, struct str text, bool quoted)
+{
+    size_t room = room_from(page, column);
+    return columns_of(page, utf8_head(text, room + 1), quoted) <= room;
+}
+
 /* Text is cut into lines first and escaped then, since any piece may come to begin a line. */
 static void flow(struct page *page, enum ink ink, struct str text, bool quoted)
 {
-    for (text = without_leading_blanks(text); text.len;) {
+    text = without_leading_blanks(text);
+    if (page->blanks_due && !fits_after(page, page->column + page->blanks_due, text, quoted) &&
+        fits_after(page, utf8_length(page->hang), text, quoted))
+        wrap(page);
+    while (text.len) {
         size_t room = room_from(page, page->column + page->blanks_due);
         struct str piece = words_within(page, text, room, quoted);
         if (piece.len || !page->blanks_due) {
@@ -158,15 +172,38 @@ void page_paragraph(struct page *page, size_t indent, enum ink ink, struct str w
     page_close(page);
 }
 
+void page_heading(struct page *page, struct str words)
+{
+    page_blank_line(page);
+    page_paragraph(page, 0, INK_STRONG, words);
+}
+
+void page_verbatim(struct page *page, struct str lines)
+{
+    for (struct str line; str_next_line(&line, &lines);)
+        if (line.len)
+            buf_format(page->out, "%*s%.*s\n", INDENT, "", STR_ARG(line));
+}
+
 void page_definition(struct page *page, size_t column, struct str term, struct str meaning)
 {
-    page_open(page, S("  "), blanks(page, column));
+    bool is_narrow = page->style.width < column + LEAST_ROOM_FOR_MEANING;
+    page_open(page, blanks(page, INDENT), blanks(page, is_narrow ? INDENT_OF_MEANING : column));
     put(page, INK_STRONG, term);
-    if (page->column + FIELD_BLANKS <= column)
+    if (!is_narrow && page->column + FIELD_BLANKS <= column)
         page->blanks_due = column - page->column;
     else
         wrap(page);
     page_say(page, INK_PLAIN, meaning);
+    page_close(page);
+}
+
+void page_remark(struct page *page, struct str path, struct str remark)
+{
+    page_open(page, S("  "), S("    "));
+    page_place(page, path, 0);
+    page_next_field(page);
+    page_quote(page, INK_PLAIN, remark);
     page_close(page);
 }
 

@@ -7,6 +7,7 @@
 struct text_style {
     size_t width;
     bool color;
+    bool ascii; /* the terminal may not show the characters that draw lines */
 };
 
 enum ink {
@@ -36,8 +37,9 @@ struct page page_on(struct buf *out, struct text_style style);
 void page_open(struct page *page, struct str lead, struct str hang);
 void page_close(struct page *page);
 
-/* Each adds to the open paragraph, after a blank. Only repoguard's own words may be said; all that
- * comes from a report is quoted, which escapes it. */
+/* Each adds to the open paragraph, after a blank, or on a new line if that keeps it in one piece.
+ * Only repoguard's own words may be said; all that comes from a report is quoted, which escapes
+ * it. */
 void page_say(struct page *page, enum ink ink, struct str words);
 void page_quote(struct page *page, enum ink ink, struct str text);
 /* Quotes without ever breaking, so that a path can be copied, clicked and searched for. */
@@ -50,8 +52,15 @@ void page_next_field(struct page *page);
 /* Whole paragraphs of repoguard's own words. */
 void page_blank_line(struct page *page);
 void page_paragraph(struct page *page, size_t indent, enum ink ink, struct str words);
-/* An indented term, and its meaning from the given column on. */
+/* A blank line and a heading. */
+void page_heading(struct page *page, struct str words);
+/* Indented lines that are never broken, so that they can be copied. */
+void page_verbatim(struct page *page, struct str lines);
+/* An indented term, and its meaning from the given column on, or below it on a narrow page. */
 void page_definition(struct page *page, size_t column, struct str term, struct str meaning);
+
+/* An indented place and a remark on it, both quoted. */
+void page_remark(struct page *page, struct str path, struct str remark);
 
 /* Such as "1 file" or "1,204 files". */
 struct str page_count(const struct page *page, uint64_t count, const char *one, const char *many);

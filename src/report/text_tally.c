@@ -21,6 +21,8 @@ static void count_unknown(struct tally *tally, const struct finding *finding,
         tally->worst = finding;
     tally->high += severity >= SEVERITY_HIGH;
     tally->high_in_ci += severity >= SEVERITY_HIGH && finding->trigger == TRIGGER_CI;
+    tally->high_on_disk +=
+        severity >= SEVERITY_HIGH && finding->trigger != TRIGGER_CI && !finding->ref.len;
     tally->high_on_request += severity >= SEVERITY_HIGH && finding->trigger == TRIGGER_REQUEST;
     tally->high_in_policy += str_equal(finding->rule, POLICY_CHANGE_RULE);
     tally->hostile += severity == SEVERITY_CRITICAL;

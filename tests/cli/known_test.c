@@ -100,8 +100,21 @@ TEST(the_printed_way_to_accept_works)
     assert_int_equal(outcome.status, 0);
     assert_str(outcome.err, "");
 
-    scratch_must(folder, "repoguard scan p | sed -n 's/^ *to accept: //p' | sh");
+    scratch_must(folder, "repoguard scan --all p | sed -n 's/^ *to accept: //p' | sh");
     assert_contains(scratch_must(folder, "repoguard scan p"), "1 known finding");
+}
+
+TEST(the_printed_way_to_read_a_finding_in_a_commit_works)
+{
+    const char *folder = project();
+    scratch_must(folder, "(cd p && git init -q && git add . && git commit -qm one) && git clone -q "
+                         "--no-checkout p 'a b'");
+    struct str text = scratch_run(folder, "repoguard scan 'a b'").out;
+    assert_contains(text, "before you check one out");
+    assert_false(str_contains(text, S("repoguard unpack")));
+    assert_contains(
+        scratch_must(folder, "repoguard scan 'a b' | grep -o 'repoguard git [^|]*' | sh"),
+        "SessionStart");
 }
 
 TEST(a_received_archive_is_not_offered_for_accepting)
@@ -143,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_gap_in_the_baseline_still_blocks),
         cmocka_unit_test(a_faulty_baseline_or_policy_exits_2_and_is_named),
         cmocka_unit_test(the_printed_way_to_accept_works),
+        cmocka_unit_test(the_printed_way_to_read_a_finding_in_a_commit_works),
         cmocka_unit_test(a_received_archive_is_not_offered_for_accepting),
         cmocka_unit_test(an_id_that_matches_nothing_gives_a_warning),
         cmocka_unit_test(an_explicit_fail_on_wins_over_the_policy),

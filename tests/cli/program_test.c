@@ -1,6 +1,7 @@
 /* The built program, used from a shell. */
 #include "cli/commands.h"
 #include "support/scratch.h"
+#include "support/terminal.h"
 #include "support/testing.h"
 
 #include <unistd.h>
@@ -122,6 +123,26 @@ TEST(colour_is_off_in_a_pipe_unless_asked_for)
                     "\x1b[");
 }
 
+TEST(a_terminal_gets_only_what_its_locale_and_no_color_allow)
+{
+    const char *folder = targets();
+    scratch_must(folder, "echo : >armed/a.sh && sed -i 's/touch marker/sh a.sh/' armed/.vscode/*");
+    struct terminal plain =
+        terminal_start(folder, "NO_COLOR=1 TERM=xterm LC_ALL=C repoguard scan armed");
+    assert_int_equal(terminal_finish(&plain), 1);
+    assert_contains(buf_str(&plain.screen), "`- a.sh:1");
+    struct terminal rich = terminal_start(folder, "TERM=xterm LC_ALL=C.UTF-8 repoguard scan armed");
+    assert_int_equal(terminal_finish(&rich), 1);
+    assert_contains(buf_str(&rich.screen), "└ \x1b[36ma.sh:1");
+    assert_contains(scratch_run(folder, "LC_ALL=C repoguard scan armed").out, "└ a.sh:1");
+}
+
+TEST(a_single_file_is_not_taken_for_a_damaged_project)
+{
+    assert_contains(scratch_run(targets(), "repoguard scan plain/README.md").out,
+                    "Scan the folder of the project");
+}
+
 TEST(explain_prints_the_users_own_rules_too)
 {
     const char *folder = scratch_folder();
@@ -145,6 +166,8 @@ int main(void)
         cmocka_unit_test(every_target_is_scanned_and_the_worst_status_wins),
         cmocka_unit_test(a_report_that_cannot_be_written_exits_2),
         cmocka_unit_test(colour_is_off_in_a_pipe_unless_asked_for),
+        cmocka_unit_test(a_terminal_gets_only_what_its_locale_and_no_color_allow),
+        cmocka_unit_test(a_single_file_is_not_taken_for_a_damaged_project),
         cmocka_unit_test(explain_prints_the_users_own_rules_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,7 +33,7 @@ TEST(the_command_has_the_streams_and_the_status)
     begin();
     struct outcome outcome = in_app(7, "echo text | repoguard run -- sh -c 'cat; exit 7'");
     assert_str(outcome.out, "text\n");
-    assert_contains(outcome.err, "no handoff");
+    assert_contains(outcome.err, "no finding");
     assert_str(in_app(0, "repoguard run printf %s --help").out, "--help");
 }
 

@@ -37,7 +37,7 @@ TEST(a_handoff_is_left_out_under_every_name)
                {"a.c", .content = S("a")}));
     struct str said = unpacked(folder);
     assert_str(listing(folder), "./in ./out/a.c ");
-    assert_contains(said, ".VSCode/Tasks.json  vscode-auto-task");
+    assert_contains(said, ".VSCode/Tasks.json\n    vscode-auto-task");
     assert_contains(said, "out: CLEAR");
 }
 

@@ -113,6 +113,36 @@ TEST(text_does_not_say_that_a_ci_finding_runs_here)
     assert_true(str_contains(TEXT(report, 0), S("1 thing runs unasked; 1 finding opens its CI")));
 }
 
+TEST(only_the_first_path_through_ci_is_drawn_unless_it_is_new)
+{
+    struct report report = empty_report();
+    add_finding(&report, 78, TRIGGER_CI, "a.yml", 3);
+    add_finding(&report, 77, TRIGGER_CI, "b.yml", 4);
+    assert_contains(TEXT(report, 0), "b.yml:4\n\n");
+    assert_contains(TEXT(report, .compared = true), "b.yml:4\n    key = ./start\n");
+}
+
+TEST(a_folder_is_offered_for_approval_once_unless_it_looks_hostile)
+{
+    struct report report = empty_report();
+    struct finding *finding = add_finding(&report, 80, TRIGGER_OPEN, "a", 7);
+    finding->id = S("1d");
+    struct report_options options = {.accept = ACCEPT_BY_DIALOGUE, .folder = S("my app")};
+    assert_contains(written("text", &report, options), "read: repoguard approve 'my app'\n");
+    assert_lacks(written("text", &report, options), "--accept");
+    finding->score = 96;
+    assert_lacks(written("text", &report, options), "approve");
+    options.all = true;
+    assert_contains(written("text", &report, options), "repoguard approve --accept 1d 'my app'\n");
+}
+
+TEST(the_command_for_an_open_sandbox_names_the_target)
+{
+    struct report report = empty_report();
+    add_finding(&report, 50, TRIGGER_CONTAINER, "a", 7)->route = ROUTE_NETWORK;
+    assert_contains(TEXT(report, 0), ": repoguard sandbox declared app.zip\n");
+}
+
 TEST(a_tool_may_say_what_opening_means)
 {
     struct report report = empty_report();
@@ -228,6 +258,9 @@ int main(void)
         cmocka_unit_test(text_counts_a_flood_of_inert_findings_but_shows_a_few_whole),
         cmocka_unit_test(text_leads_with_the_verdict_groups_findings_and_ends_with_the_next_step),
         cmocka_unit_test(text_does_not_say_that_a_ci_finding_runs_here),
+        cmocka_unit_test(only_the_first_path_through_ci_is_drawn_unless_it_is_new),
+        cmocka_unit_test(a_folder_is_offered_for_approval_once_unless_it_looks_hostile),
+        cmocka_unit_test(the_command_for_an_open_sandbox_names_the_target),
         cmocka_unit_test(a_tool_may_say_what_opening_means),
         cmocka_unit_test(clear_says_what_was_not_checked_and_whether_it_was_confined),
         cmocka_unit_test(lesser_things_are_counted_unless_asked_for_or_failing),

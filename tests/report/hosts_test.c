@@ -43,7 +43,7 @@ static struct str written(const char *format, struct reports reports, enum sever
 {
     struct signatures *signatures = signatures_load(test_arena());
     struct report_options options = {
-        .signatures = signatures, .fail_on = fail_on, .accept_with = "yes --accept"};
+        .signatures = signatures, .fail_on = fail_on, .accept = ACCEPT_BY_APPROVAL};
     struct buf out = {.arena = test_arena()};
     int start = open(".", O_RDONLY);
     assert_int_equal(chdir(repository), 0);
@@ -198,7 +198,7 @@ TEST(annotations_come_worst_first_and_say_how_to_accept)
     assert_str(written("github", reports, SEVERITY_HIGH),
                "::error file=app/a%2Cb%3A%250A\\n,line=7,col=5,title=repoguard vscode-auto-task::"
                "It starts.%0ARated high (80), at app/a,b:%250A\\n:7%0A"
-               "To accept: yes --accept 1d\n"
+               "To accept: repoguard approve --accept 1d\n"
                "::warning file=m,line=7,col=5,title=repoguard vscode-auto-task::"
                "It starts.%0ARated medium (50), at m:7\n"
                "::error title=repoguard gap (encrypted)::"

@@ -6,7 +6,7 @@
 static struct str quoted(struct str text, size_t width, bool color)
 {
     struct buf out = {.arena = test_arena()};
-    struct page page = page_on(&out, (struct text_style){width, color});
+    struct page page = page_on(&out, (struct text_style){.width = width, .color = color});
     page_open(&page, S(""), S("  "));
     page_say(&page, INK_PLAIN, S("say"));
     page_quote(&page, INK_STRONG, text);
@@ -18,6 +18,21 @@ TEST(words_wrap_under_a_hanging_indent)
 {
     assert_str(quoted(S("one two three four five six seven"), 22, false),
                "say one two three four\n  five six seven\n");
+}
+
+TEST(what_fits_on_a_line_of_its_own_is_not_broken)
+{
+    assert_str(quoted(S("one two three four 5"), 22, false), "say\n  one two three four 5\n");
+}
+
+TEST(a_narrow_page_has_a_meaning_below_its_term)
+{
+    struct buf out = {.arena = test_arena()};
+    struct page wide = page_on(&out, (struct text_style){.width = 80});
+    struct page narrow = page_on(&out, (struct text_style){.width = 40});
+    page_definition(&wide, 10, S("term"), S("meaning"));
+    page_definition(&narrow, 10, S("term"), S("meaning"));
+    assert_str(buf_str(&out), "  term    meaning\n  term\n      meaning\n");
 }
 
 TEST(a_word_longer_than_a_line_is_cut)
@@ -74,6 +89,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_wrap_under_a_hanging_indent),
+        cmocka_unit_test(what_fits_on_a_line_of_its_own_is_not_broken),
+        cmocka_unit_test(a_narrow_page_has_a_meaning_below_its_term),
         cmocka_unit_test(a_word_longer_than_a_line_is_cut),
         cmocka_unit_test(a_place_is_never_cut),
         cmocka_unit_test(colour_takes_no_room_and_ends_with_its_line),

@@ -1,0 +1,131 @@
+#include "report/text_advice.h"
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "gate/verdict.h"
+
+/* For a project that somebody sent, and for a comparison of the user's own. */
+static const struct {
+    const char *received, *compared;
+} next_steps[VERDICT_COUNT] = {
+    [VERDICT_CLEAR] =
+        {"Not checked: its dependencies, and application code that no hook, task or "
+         "setting reaches. Read those before you install, build or run it.",
+         "Not checked: dependencies, and code that no hook, task or setting reaches."},
+    [VERDICT_INCOMPLETE] = {"Do not open it yet: what was not read may run something. Remove the "
+                            "cause or get a new copy, and scan again.",
+                            "What was not read may hide a change, and cannot be accepted. Remove "
+                            "the cause and check again."},
+    [VERDICT_REVIEW] =
+        {"Before you open it, read the files above in a plain viewer such as less.",
+         "Read what has changed. Accept what is meant to be there, and undo the rest."},
+    [VERDICT_DANGEROUS] = {"Do not open it in an editor or agent, or run git in it. If you already "
+                           "have, assume that its code ran.",
+                           "Find out who made this change and why, before any tool acts on it. "
+                           "Fix it or undo it, unless it is meant to be there."},
+};
+
+/* A blocking gap may hide something that does run here. */
+static bool concerns_only_ci(const struct report *report, const struct tally *tally)
+{
+    return tally->high && tally->high == tally->high_in_ci && !verdict_has_blocking_gap(report);
+}
+
+static bool is_no_archive(const struct report *report)
+{
+    return report->gaps.count == 1 && !report->gaps.items[0].path.len &&
+           report->gaps.items[0].problem.cause == CAUSE_NOT_AN_ARCHIVE;
+}
+
+static struct str advice_for(const struct report *report, const struct tally *tally,
+                             const struct report_options *options)
+{
+    if (tally->failing && options->next_step)
+        return str_from(options->next_step);
+    enum verdict verdict = verdict_of(report);
+    if (options->compared) {
+        bool fails_below_high = tally->failing && verdict == VERDICT_CLEAR;
+        return str_from(next_steps[fails_below_high ? VERDICT_REVIEW : verdict].compared);
+    }
+    if (concerns_only_ci(report, tally))
+        return S("The risk is to its CI and what that publishes, not to opening it. Fix these, or "
+                 "tell its maintainers in private.");
+    if (verdict == VERDICT_INCOMPLETE && is_no_archive(report))
+        return S("Scan the folder of the project that holds this file. If it is another kind of "
+                 "archive, extract it, and scan the result before you open that.");
+    if (verdict == VERDICT_REVIEW && !tally->high_on_disk && !verdict_has_blocking_gap(report))
+        return S("Read these files in their commits before you check one out.");
+    return str_from(next_steps[verdict].received);
+}
+
+static void add_command(struct page *page, struct str purpose, struct str command)
+{
+    page_open(page, S(""), S("  "));
+    page_say(page, INK_PLAIN, purpose);
+    page_quote_whole(page, INK_PLAIN, command);
+    page_close(page);
+}
+
+/* "in/app.tar.gz" gives "app-copy". A target such as "." has no name, and cannot hold its copy. */
+static struct str copy_name(struct arena *arena, struct str target)
+{
+    struct str name = path_name(path_clean(arena, target));
+    name = str_head(name, str_find_byte(name, '.'));
+    return name.len ? str_concat(arena, name, S("-copy")) : S("../project-copy");
+}
+
+static struct str unpack_command(struct arena *arena, struct str target)
+{
+    struct str source = format_path_argument(arena, target);
+    struct str copy = format_path_argument(arena, copy_name(arena, target));
+    return str_format(arena, "repoguard unpack %.*s %.*s", STR_ARG(source), STR_ARG(copy));
+}
+
+/* The pager that git starts itself would obey colour codes, which can hide text. */
+static struct str show_command(struct arena *arena, struct str folder,
+                               const struct finding *finding)
+{
+    struct buf line = {.arena = arena};
+    buf_add(&line, S("repoguard git "));
+    if (!str_is(folder, ".")) {
+        struct str word = format_path_argument(arena, folder);
+        buf_format(&line, "-C %.*s ", STR_ARG(word));
+    }
+    struct str object =
+        str_format(arena, "%.*s:%.*s", STR_ARG(finding->ref), STR_ARG(finding->path));
+    struct str word = escape_shell_word(arena, object);
+    buf_format(&line, "show %.*s | less", STR_ARG(word));
+    return buf_str(&line);
+}
+
+static void add_ways_to_read(struct page *page, const struct report *report,
+                             const struct tally *tally, const struct report_options *options)
+{
+    const struct finding *worst = tally->worst;
+    if (worst->ref.len && options->folder.len && !str_starts(worst->ref, S("-")))
+        add_command(page, S("To read the first:"),
+                    show_command(page->arena, options->folder, worst));
+    if (tally->high_on_disk && !options->compared && !options->next_step)
+        add_command(page, S("To read it without these:"),
+                    unpack_command(page->arena, report->target));
+}
+
+void text_add_advice(struct page *page, const struct report *report, const struct tally *tally,
+                     const struct report_options *options)
+{
+    struct arena *arena = page->arena;
+    page_paragraph(page, 0, INK_STRONG, advice_for(report, tally, options));
+    if (tally->high) {
+        add_ways_to_read(page, report, tally, options);
+        add_command(page, S("What to do about the first:"),
+                    str_concat(arena, S("repoguard explain "), tally->worst->rule));
+    }
+    /* What looks hostile is not offered for waving through. */
+    if (tally->failing && !tally->hostile && options->accept == ACCEPT_BY_DIALOGUE)
+        add_command(page, S("To accept what you have read:"),
+                    format_approve_command(arena, S(""), options));
+    if (tally->open_routes && !options->compared)
+        add_command(page, S("The ways out of its sandbox:"),
+                    str_concat(arena, S("repoguard sandbox declared "),
+                               format_path_argument(arena, report->target)));
+}
