@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "gate/verdict.h"
+#include "tree/system.h"
 
 /* For a project that somebody sent, and for a comparison of the user's own. */
 static const struct {
@@ -66,18 +67,29 @@ static void add_command(struct page *page, struct str purpose, struct str comman
     page_close(page);
 }
 
-/* "in/app.tar.gz" gives "app-copy". A target such as "." has no name, and cannot hold its copy. */
-static struct str copy_name(struct arena *arena, struct str target)
+/* "in/app.tar.gz" gives "app-copy". */
+static struct str copy_name(struct arena *arena, struct str path)
 {
-    struct str name = path_name(path_clean(arena, target));
+    struct str name = path_name(path);
     name = str_head(name, str_find_byte(name, '.'));
-    return name.len ? str_concat(arena, name, S("-copy")) : S("../project-copy");
+    return str_concat(arena, name.len ? name : S("project"), S("-copy"));
+}
+
+/* In the current folder, unless that lies in the target, which cannot hold its own copy. */
+static struct str copy_path(struct arena *arena, struct str target)
+{
+    struct str real = system_real_path(arena, str_cstring(arena, target));
+    struct str here = system_real_path(arena, ".");
+    if (!real.len || !path_within(here, real))
+        return copy_name(arena, path_clean(arena, target));
+    struct str beside = str_equal(here, real) ? S("..") : path_folder(real);
+    return path_join(arena, beside, copy_name(arena, real));
 }
 
 static struct str unpack_command(struct arena *arena, struct str target)
 {
     struct str source = format_path_argument(arena, target);
-    struct str copy = format_path_argument(arena, copy_name(arena, target));
+    struct str copy = format_path_argument(arena, copy_path(arena, target));
     return str_format(arena, "repoguard unpack %.*s %.*s", STR_ARG(source), STR_ARG(copy));
 }
 

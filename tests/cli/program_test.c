@@ -137,6 +137,17 @@ TEST(a_terminal_gets_only_what_its_locale_and_no_color_allow)
     assert_contains(scratch_run(folder, "LC_ALL=C repoguard scan armed").out, "└ a.sh:1");
 }
 
+TEST(the_printed_way_to_unpack_works_from_inside_the_target_too)
+{
+    static const char *const scans[] = {"repoguard scan armed", "cd armed && repoguard scan",
+                                        "cd armed/.vscode && repoguard scan .."};
+    for (size_t i = 0; i < COUNT_OF(scans); i++) {
+        const char *folder = targets();
+        scratch_must(folder, "%s | grep -o 'repoguard unpack .*' | sh", scans[i]);
+        assert_true(scratch_exists(folder, "armed-copy"));
+    }
+}
+
 TEST(a_single_file_is_not_taken_for_a_damaged_project)
 {
     assert_contains(scratch_run(targets(), "repoguard scan plain/README.md").out,
@@ -167,6 +178,7 @@ int main(void)
         cmocka_unit_test(a_report_that_cannot_be_written_exits_2),
         cmocka_unit_test(colour_is_off_in_a_pipe_unless_asked_for),
         cmocka_unit_test(a_terminal_gets_only_what_its_locale_and_no_color_allow),
+        cmocka_unit_test(the_printed_way_to_unpack_works_from_inside_the_target_too),
         cmocka_unit_test(a_single_file_is_not_taken_for_a_damaged_project),
         cmocka_unit_test(explain_prints_the_users_own_rules_too),
     };
