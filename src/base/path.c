@@ -18,9 +18,10 @@ struct str path_folder(struct str path)
 
 struct str path_extension(struct str path)
 {
-    struct str name = path_name(path);
-    size_t dot = str_find_last_byte(name, '.');
-    return dot == STR_NONE ? S("") : str_skip(name, dot + 1);
+    size_t start = path.len;
+    while (start && path.ptr[start - 1] != '.' && path.ptr[start - 1] != '/')
+        start--;
+    return start && path.ptr[start - 1] == '.' ? str_skip(path, start) : S("");
 }
 
 static void add_part(struct buf *path, struct str part)
