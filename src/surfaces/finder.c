@@ -21,8 +21,13 @@ struct watch {
     struct budget budget; /* its own, so that a flood of one name does not hide the others */
 };
 
+struct shelved {
+    struct watch *watch;
+    uint64_t letters; /* that a name needs to match its first part */
+};
+
 struct watches {
-    VEC_OF(struct watch *);
+    VEC_OF(struct shelved);
 };
 
 struct finder {
@@ -33,6 +38,16 @@ struct finder {
     struct map by_file; /* struct sighting */
     struct sightings sightings;
 };
+
+/* Which bytes a text holds, roughly: those that are 64 apart share a bit. Most wildcard patterns
+ * need a letter that a given name lacks, which is far quicker to see than a failed match. */
+static uint64_t letters_of(struct str text)
+{
+    uint64_t letters = 0;
+    for (size_t i = 0; i < text.len; i++)
+        letters |= UINT64_C(1) << (unsigned char)text.ptr[i] % 64;
+    return letters;
+}
 
 /* Where a watch is filed, so that few are tried for each name. */
 static struct watches *shelf_for(struct finder *finder, struct str first)
@@ -64,7 +79,8 @@ static void add_watch(struct finder *finder, const struct stanza *surface, struc
         str_cut(&watch->first, &watch->rest, pattern, '/');
         watch->first = str_lower(arena, watch->first);
         struct watches *shelf = shelf_for(finder, watch->first);
-        VEC_PUSH(arena, shelf, watch);
+        VEC_PUSH(arena, shelf,
+                 (struct shelved){watch, letters_of(watch->first) & ~letters_of(S("*?"))});
     }
     VEC_PUSH(arena, &watch->surfaces, surface);
     if (applies_among_dependencies(surface))
@@ -148,21 +164,24 @@ static void take_up(struct finder *finder, struct watch *watch, const struct nod
             claim_file(finder, *file, surfaces, project);
 }
 
-static bool could_start_with(struct str pattern, struct str name)
-{
-    char first = str_at(pattern, 0);
-    return first == str_at(name, 0) || first == '*' || first == '?';
-}
-
 static void try_watches(struct finder *finder, const struct watches *watches,
-                        const struct node *node)
+                        const struct node *node, uint64_t letters)
 {
     if (!watches)
         return;
-    VEC_EACH (watch, *watches)
-        if (!(*watch)->budget.refused && could_start_with((*watch)->first, node->folded) &&
-            glob_match((*watch)->first, node->folded))
-            take_up(finder, *watch, node);
+    VEC_EACH (shelved, *watches)
+        if (!(shelved->letters & ~letters) && !shelved->watch->budget.refused &&
+            glob_match(shelved->watch->first, node->folded))
+            take_up(finder, shelved->watch, node);
+}
+
+static void visit(struct finder *finder, const struct node *node)
+{
+    struct str name = node->folded;
+    uint64_t letters = letters_of(name);
+    try_watches(finder, map_get(&finder->by_name, name), node, letters);
+    try_watches(finder, map_get(&finder->by_extension, path_extension(name)), node, letters);
+    try_watches(finder, &finder->others, node, letters);
 }
 
 static int by_path(const void *left, const void *right)
@@ -180,13 +199,9 @@ static struct sightings search(struct scan *scan)
         watch_surface(&finder, *surface);
 
     const struct node *root = tree_root(scan->tree).node;
-    for (const struct node *node = tree_next(root); node; node = tree_next(node)) {
-        if (node->is_archive)
-            continue;
-        try_watches(&finder, map_get(&finder.by_name, node->folded), node);
-        try_watches(&finder, map_get(&finder.by_extension, path_extension(node->folded)), node);
-        try_watches(&finder, &finder.others, node);
-    }
+    for (const struct node *node = tree_next(root); node; node = tree_next(node))
+        if (!node->is_archive)
+            visit(&finder, node);
     VEC_SORT(&finder.sightings, by_path);
     return finder.sightings;
 }
