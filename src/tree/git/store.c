@@ -121,8 +121,8 @@ static struct problem add_objects(struct store *store, struct str real_path, str
     return error ? store_fail(store, error) : shortcuts_load(store, objects);
 }
 
-/* By default libgit2 maps more than the worker may, and keeps only small trees. Keeping them all
- * is what makes a folder that many branches share cost one read. */
+/* By default libgit2 maps more than the worker may, and keeps only small trees and no blob. Keeping
+ * more is what makes a folder or file that many branches share cost one read. */
 static int start_library(void)
 {
     int started = git_libgit2_init();
@@ -132,6 +132,7 @@ static int start_library(void)
     git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, LIMIT_GIT_CACHE_BYTES);
     git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, (ssize_t)LIMIT_GIT_CACHE_BYTES);
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, LIMIT_GIT_CACHE_BYTES);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_BLOB, LIMIT_GIT_CACHE_BYTES / 1024);
     return 0;
 }
 
