@@ -1,16 +1,11 @@
 /* Reading what a node holds, through its source. */
 #include "tree/walk.h"
 
-struct collector {
-    struct buf bytes;
-    size_t wanted;
-};
-
-static bool collect(struct str piece, void *payload)
+bool collector_add(struct str piece, void *collector)
 {
-    struct collector *collector = payload;
-    buf_add(&collector->bytes, str_head(piece, collector->wanted - collector->bytes.len));
-    return collector->bytes.len < collector->wanted;
+    struct collector *into = collector;
+    buf_add(&into->content, str_head(piece, into->limit - into->content.len));
+    return into->content.len < into->limit;
 }
 
 static struct problem too_large(struct tree *tree, size_t limit)
@@ -23,16 +18,16 @@ static struct problem too_large(struct tree *tree, size_t limit)
 }
 
 /* The pieces are gathered apart, so that the caller's arena holds no outgrown copies. */
-static struct problem read_bytes(struct str *content, struct arena *arena, const struct node *node,
-                                 size_t count, bool must_end)
+static struct problem gather(struct str *content, const struct node *node, struct portion wanted)
 {
     struct arena scratch = {0};
-    struct collector collector = {{.arena = &scratch}, count};
-    struct problem problem = node->source->methods->read(node->source, node, collect, &collector);
-    if (!problem.cause && must_end && collector.bytes.len == count)
-        problem = too_large(node->source->tree, count);
+    struct collector collector = {{.arena = &scratch}, wanted.count};
+    struct source *source = node->source;
+    struct problem problem = source->methods->read(source, node, collector_add, &collector);
+    if (!problem.cause && wanted.must_end && collector.content.len == wanted.count)
+        problem = too_large(source->tree, wanted.count);
     if (!problem.cause)
-        *content = str_copy(arena, buf_str(&collector.bytes));
+        *content = str_copy(wanted.arena, buf_str(&collector.content));
     arena_release(&scratch);
     return problem;
 }
@@ -45,7 +40,7 @@ struct problem tree_link_target(struct str *target, struct tree *tree, const str
     struct link *cache = (struct link *)link;
     if (!cache->was_read) {
         struct str text = S("");
-        cache->problem = read_bytes(&text, tree->arena, link, LIMIT_LINK_BYTES, true);
+        cache->problem = gather(&text, link, (struct portion){tree->arena, LIMIT_LINK_BYTES, true});
         if (cache->problem.cause == CAUSE_TOO_LARGE)
             cache->problem.detail = S("a link that is longer than LIMIT_LINK_BYTES allows");
         /* The system call that makes a link takes its text up to the first NUL. */
@@ -92,26 +87,34 @@ struct problem tree_details(struct node_details *details, struct tree *tree,
     return problem.cause ? problem : node->source->methods->details(details, node->source, node);
 }
 
-struct problem tree_read(struct str *content, struct tree *tree, struct arena *arena,
-                         const struct node *node, size_t limit)
+static struct problem read_portion(struct str *content, struct tree *tree, const struct node *node,
+                                   struct portion wanted)
 {
     *content = S("");
     struct problem problem = reach_file(&node, tree);
     if (problem.cause)
         return problem;
+    if (node->source->methods->load) {
+        problem = node->source->methods->load(content, node->source, node, wanted);
+        return problem.cause == CAUSE_TOO_LARGE ? too_large(tree, wanted.count) : problem;
+    }
     /* The stated size saves reading a large file, but an archive may understate it. */
-    struct node_details details;
-    if (!tree_details(&details, tree, node).cause && details.size >= limit)
-        return too_large(tree, limit);
-    return read_bytes(content, arena, node, limit, true);
+    struct node_details stated;
+    if (wanted.must_end && !tree_details(&stated, tree, node).cause && stated.size >= wanted.count)
+        return too_large(tree, wanted.count);
+    return gather(content, node, wanted);
+}
+
+struct problem tree_read(struct str *content, struct tree *tree, struct arena *arena,
+                         const struct node *node, size_t limit)
+{
+    return read_portion(content, tree, node, (struct portion){arena, limit, true});
 }
 
 struct problem tree_read_head(struct str *content, struct tree *tree, struct arena *arena,
                               const struct node *node, size_t count)
 {
-    *content = S("");
-    struct problem problem = reach_file(&node, tree);
-    return problem.cause ? problem : read_bytes(content, arena, node, count, false);
+    return read_portion(content, tree, node, (struct portion){arena, count, false});
 }
 
 struct problem tree_stream(struct tree *tree, const struct node *node, content_sink *sink,

@@ -2,9 +2,17 @@
 #ifndef REPOGUARD_TREE_SOURCE_H
 #define REPOGUARD_TREE_SOURCE_H
 
+#include "base/buf.h"
 #include "tree/tree.h"
 
 #define SPECIAL_FILE_PROBLEM ((struct problem){CAUSE_SPECIAL_FILE, S("a FIFO, socket or device")})
+
+/* How much of a file is wanted, and where. */
+struct portion {
+    struct arena *arena;
+    size_t count;
+    bool must_end; /* a file of `count` bytes or more is CAUSE_TOO_LARGE */
+};
 
 struct source_methods {
     /* Streams a file's content, or a link's text. */
@@ -12,6 +20,9 @@ struct source_methods {
                            void *payload);
     struct problem (*details)(struct node_details *details, struct source *source,
                               const struct node *node);
+    /* Optional: a regular file in one piece, where that takes less than details and read. */
+    struct problem (*load)(struct str *content, struct source *source, const struct node *node,
+                           struct portion wanted);
     /* Optional: a descriptor for a regular file, which the caller closes, so that a large nested
      * archive can be read in place. */
     struct problem (*open)(int *fd, struct source *source, const struct node *node);
@@ -55,5 +66,13 @@ struct node *tree_add_outside(struct tree *tree, struct str real_path);
 
 /* Notes that a folder or archive could not be listed in full. */
 void tree_add_gap(struct tree *tree, const struct node *node, struct problem problem);
+
+/* A sink that fills a buffer up to a limit. */
+struct collector {
+    struct buf content;
+    size_t limit;
+};
+
+bool collector_add(struct str piece, void *collector);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tree/system.h"
 
-#include "tree/source.h"
+#include "base/buf.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -93,17 +93,69 @@ int system_open_folder(int parent_fd, const char *name)
     return openat(parent_fd, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-struct problem system_open_file(int *fd, struct arena *arena, int parent_fd, const char *name)
+struct open_file {
+    int fd;
+    uint64_t size;
+};
+
+static struct problem open_regular(struct open_file *file, struct arena *arena, int parent_fd,
+                                   const char *name)
 {
-    *fd = openat(parent_fd, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (*fd < 0)
+    *file = (struct open_file){.fd = -1};
+    int fd = openat(parent_fd, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
         return system_problem(arena, errno);
     struct stat status;
-    if (fstat(*fd, &status) == 0 && S_ISREG(status.st_mode))
-        return NO_PROBLEM;
-    close(*fd);
-    *fd = -1;
-    return SPECIAL_FILE_PROBLEM;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(fd);
+        return SPECIAL_FILE_PROBLEM;
+    }
+    *file = (struct open_file){fd, (uint64_t)status.st_size};
+    return NO_PROBLEM;
+}
+
+struct problem system_open_file(int *fd, struct arena *arena, int parent_fd, const char *name)
+{
+    struct open_file file;
+    struct problem problem = open_regular(&file, arena, parent_fd, name);
+    *fd = file.fd;
+    return problem;
+}
+
+/* Asks for a byte more than the stated size, so that one call both reads a file and shows that it
+ * ends there. Returns 0 or an errno. */
+static int read_start(struct buf *bytes, struct open_file file, size_t count)
+{
+    while (bytes->len < count) {
+        uint64_t expected = bytes->len <= file.size ? file.size - bytes->len + 1 : bytes->len;
+        size_t wanted = expected < count - bytes->len ? (size_t)expected : count - bytes->len;
+        ssize_t got = read(file.fd, buf_reserve(bytes, wanted), wanted);
+        if (got < 0 && errno != EINTR)
+            return errno;
+        bytes->len += got > 0 ? (size_t)got : 0;
+        if (got == 0 || (got > 0 && bytes->len == file.size))
+            break;
+    }
+    return 0;
+}
+
+struct problem system_load_file(struct str *content, struct arena *arena, int parent_fd,
+                                const char *name, struct portion wanted)
+{
+    struct open_file file;
+    struct problem problem = open_regular(&file, arena, parent_fd, name);
+    if (problem.cause)
+        return problem;
+    struct buf bytes = {.arena = wanted.arena};
+    bool is_too_large = wanted.must_end && file.size >= wanted.count;
+    int error = is_too_large ? 0 : read_start(&bytes, file, wanted.count);
+    close(file.fd);
+    if (error)
+        return system_problem(arena, error);
+    if (is_too_large || (wanted.must_end && bytes.len == wanted.count))
+        return (struct problem){.cause = CAUSE_TOO_LARGE};
+    *content = buf_str(&bytes);
+    return NO_PROBLEM;
 }
 
 struct str system_real_path(struct arena *arena, const char *path)

@@ -2,7 +2,7 @@
 #ifndef REPOGUARD_TREE_SYSTEM_H
 #define REPOGUARD_TREE_SYSTEM_H
 
-#include "tree/tree.h"
+#include "tree/source.h"
 
 /* The name is borrowed for the call. False stops the listing. */
 typedef bool name_sink(struct str name, enum node_kind kind, void *payload);
@@ -15,6 +15,11 @@ int system_open_folder(int parent_fd, const char *name);
 
 /* Opens a regular file that is no link, without waiting for a FIFO. Sets *fd to -1 on failure. */
 struct problem system_open_file(int *fd, struct arena *arena, int parent_fd, const char *name);
+
+/* Opens a file likewise and reads it. A problem's text goes to `arena`; CAUSE_TOO_LARGE has none.
+ */
+struct problem system_load_file(struct str *content, struct arena *arena, int parent_fd,
+                                const char *name, struct portion wanted);
 
 /* The absolute path without links, or "" if there is none. */
 struct str system_real_path(struct arena *arena, const char *path);

@@ -72,6 +72,35 @@ TEST(a_large_file_is_read_whole_and_has_details)
     tree_close(tree);
 }
 
+TEST(a_limit_counts_to_the_byte)
+{
+    const char *folder = scratch_folder();
+    scratch_write(folder, "five", S("12345"));
+    struct tree *tree = listed(folder);
+    const struct node *five = must_find(tree, "five").node;
+    struct str content;
+    assert_int_equal(tree_read(&content, tree, test_arena(), five, 5).cause, CAUSE_TOO_LARGE);
+    assert_false(tree_read(&content, tree, test_arena(), five, 6).cause);
+    assert_str(content, "12345");
+    assert_false(tree_read_head(&content, tree, test_arena(), five, 4).cause);
+    assert_str(content, "1234");
+    tree_close(tree);
+}
+
+#ifdef __linux__
+/* The files of /proc state a size of 0. */
+TEST(a_file_is_read_past_its_stated_size)
+{
+    struct tree *tree = listed("/proc/sys/kernel/random");
+    const struct node *id = must_find(tree, "boot_id").node;
+    struct str content;
+    assert_false(tree_read(&content, tree, test_arena(), id, LIMIT_FILE_BYTES).cause);
+    assert_int_equal(content.len, 37);
+    assert_int_equal(tree_read(&content, tree, test_arena(), id, 10).cause, CAUSE_TOO_LARGE);
+    tree_close(tree);
+}
+#endif
+
 TEST(what_is_swapped_after_the_listing_is_not_read)
 {
     const char *folder = scratch_folder();
@@ -178,6 +207,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_is_listed_and_no_link_is_followed),
         cmocka_unit_test(a_large_file_is_read_whole_and_has_details),
+        cmocka_unit_test(a_limit_counts_to_the_byte),
+#ifdef __linux__
+        cmocka_unit_test(a_file_is_read_past_its_stated_size),
+#endif
         cmocka_unit_test(what_is_swapped_after_the_listing_is_not_read),
         cmocka_unit_test(a_folder_that_cannot_be_opened_is_a_gap),
         cmocka_unit_test(depth_needs_neither_short_paths_nor_many_descriptors),

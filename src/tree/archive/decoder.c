@@ -348,10 +348,3 @@ struct problem decoder_problem(const struct decoder *decoder)
 {
     return decoder->problem;
 }
-
-bool collector_add(struct str piece, void *collector)
-{
-    struct collector *into = collector;
-    buf_add(&into->content, str_head(piece, into->limit - into->content.len));
-    return into->content.len < into->limit;
-}

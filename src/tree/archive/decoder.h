@@ -37,12 +37,4 @@ struct problem decoder_read(struct decoder *decoder, content_sink *sink, void *p
 /* The first failure, which ends all decoding. */
 struct problem decoder_problem(const struct decoder *decoder);
 
-/* A sink that fills a buffer up to a limit. */
-struct collector {
-    struct buf content;
-    size_t limit;
-};
-
-bool collector_add(struct str piece, void *collector);
-
 #endif

@@ -13,8 +13,9 @@
 
 /* Opening every file would take several times as long as listing it. Jars, wheels and office
  * files are zips too, but nobody unpacks one to work in it. */
-#define ARCHIVE_EXTENSIONS "zip tar tgz tbz tbz2 txz tzst 7z rar"
-#define COMPRESSOR_EXTENSIONS "gz bz2 xz zst"
+static const char *const archive_extensions[] = {"zip", "tar",  "tgz", "tbz", "tbz2",
+                                                 "txz", "tzst", "7z",  "rar"};
+static const char *const compressor_extensions[] = {"gz", "bz2", "xz", "zst"};
 
 /* Enough to decompress the start of any stream: bzip2 gives nothing before its first block ends. */
 #define SAMPLE_BYTES MEBIBYTE
@@ -28,18 +29,19 @@ static struct problem not_an_archive(void)
     return (struct problem){CAUSE_NOT_AN_ARCHIVE, S("is not a zip, tar or 7z archive")};
 }
 
-static bool has_extension(const struct node *node, struct str extensions)
+static bool names_compressor(struct str extension)
 {
-    struct str extension = path_extension(node->folded);
-    /* The plain search is far quicker, and rules out nearly every name. */
-    return extension.len > 1 && str_contains(extensions, extension) &&
-           str_has_word(extensions, extension);
+    return str_index_in(extension, compressor_extensions, COUNT_OF(compressor_extensions)) !=
+           STR_NONE;
 }
 
 static bool is_candidate(const struct node *node)
 {
-    return node->kind == NODE_FILE &&
-           has_extension(node, S(ARCHIVE_EXTENSIONS " " COMPRESSOR_EXTENSIONS));
+    if (node->kind != NODE_FILE)
+        return false;
+    struct str extension = path_extension(node->folded);
+    return names_compressor(extension) ||
+           str_index_in(extension, archive_extensions, COUNT_OF(archive_extensions)) != STR_NONE;
 }
 
 /* Returns a file of the archive that has to be listed in turn, whatever its name, or NULL. */
@@ -127,7 +129,7 @@ static struct problem check_nested(const struct node *file, const struct kinds *
     if (is_readable)
         return check_depth(file);
     if (kinds->problem.cause || kinds->is_lookalike ||
-        has_extension(file, S(COMPRESSOR_EXTENSIONS)))
+        names_compressor(path_extension(file->folded)))
         return kinds->problem;
     return not_an_archive();
 }
