@@ -54,6 +54,16 @@ struct str path_clean(struct arena *arena, struct str path)
     return buf_str(&clean);
 }
 
+struct str path_with_slashes(struct arena *arena, struct str path)
+{
+    struct buf slashed = {.arena = arena};
+    buf_add(&slashed, path);
+    for (size_t i = 0; i < slashed.len; i++)
+        if (slashed.bytes[i] == '\\')
+            slashed.bytes[i] = '/';
+    return buf_str(&slashed);
+}
+
 bool path_within(struct str path, struct str folder)
 {
     if (!str_take(&path, folder))

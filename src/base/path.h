@@ -14,6 +14,8 @@ struct str path_extension(struct str path);
 struct str path_join(struct arena *arena, struct str folder, struct str name);
 /* Drops empty and `.` parts, and each `..` with the part before it. Links are not considered. */
 struct str path_clean(struct arena *arena, struct str path);
+/* With a slash for each backslash. */
+struct str path_with_slashes(struct arena *arena, struct str path);
 /* Whether the path is the folder or lies below it. Both must be clean. */
 bool path_within(struct str path, struct str folder);
 

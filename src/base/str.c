@@ -149,6 +149,19 @@ bool str_next_line(struct str *line, struct str *rest)
     return true;
 }
 
+bool str_next_any_line(struct str *line, struct str *rest)
+{
+    if (!rest->len)
+        return false;
+    size_t length = 0;
+    while (length < rest->len && rest->ptr[length] != '\n' && rest->ptr[length] != '\r')
+        length++;
+    *line = str_take_head(rest, length);
+    str_take(rest, S("\r"));
+    str_take(rest, S("\n"));
+    return true;
+}
+
 bool str_has_word(struct str words, struct str word)
 {
     for (size_t start = 0, end; start < words.len; start = end + 1) {

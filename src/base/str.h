@@ -103,6 +103,14 @@ static inline bool str_take(struct str *s, struct str prefix)
     return true;
 }
 
+/* Removes the first bytes of *s, and gives them. */
+static inline struct str str_take_head(struct str *s, size_t count)
+{
+    struct str head = str_head(*s, count);
+    *s = str_skip(*s, count);
+    return head;
+}
+
 /* Without ASCII white space at either end. */
 struct str str_trim(struct str s);
 
@@ -120,6 +128,8 @@ bool str_next_field(struct str *field, struct str *rest, char separator);
 bool str_next_word(struct str *word, struct str *rest);
 /* Lines end at LF or CRLF, which is left out. */
 bool str_next_line(struct str *line, struct str *rest);
+/* The same, but a lone CR ends a line too. */
+bool str_next_any_line(struct str *line, struct str *rest);
 
 /* Whether a list such as "vi vim nano" holds the word. */
 bool str_has_word(struct str words, struct str word);
@@ -168,5 +178,32 @@ static inline bool char_in(char c, const char *set)
 
 /* The value of a hexadecimal digit, or -1. */
 int char_hex_value(char c);
+
+/* The length of the start of s that is all of the set, as strspn gives it. */
+static inline size_t str_span(struct str s, const char *set)
+{
+    size_t count = 0;
+    while (char_in(str_at(s, count), set))
+        count++;
+    return count;
+}
+
+/* The same for what holds no byte of the set. */
+static inline size_t str_span_until(struct str s, const char *set)
+{
+    size_t count = 0;
+    while (count < s.len && !char_in(s.ptr[count], set))
+        count++;
+    return count;
+}
+
+/* Takes the letters, digits, underscores and bytes of `others` that *s starts with. */
+static inline struct str str_take_name(struct str *s, const char *others)
+{
+    size_t count = 0;
+    while (char_is_word(str_at(*s, count)) || char_in(str_at(*s, count), others))
+        count++;
+    return str_take_head(s, count);
+}
 
 #endif

@@ -67,3 +67,16 @@ struct str launch_command_line(struct arena *arena, struct strs words)
     }
     return buf_str(&line);
 }
+
+struct str launch_quote(struct arena *arena, struct str word)
+{
+    return launch_command_line(arena, (struct strs){.items = &word, .count = 1});
+}
+
+struct str launch_with_arguments(struct arena *arena, struct str code, struct strs arguments)
+{
+    if (!arguments.count)
+        return code;
+    return str_concat(arena, str_concat(arena, code, S(" ")),
+                      launch_command_line(arena, arguments));
+}

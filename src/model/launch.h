@@ -45,5 +45,9 @@ struct str launch_identity(struct arena *arena, const struct launch *launch);
 /* A program and its arguments, started without a shell, as shell code with the same meaning.
  * `$NAME` and `${NAME}` stay variables, because the tools expand those themselves. */
 struct str launch_command_line(struct arena *arena, struct strs words);
+/* The same for one word. */
+struct str launch_quote(struct arena *arena, struct str word);
+/* Shell code as it is, followed by arguments in that form. */
+struct str launch_with_arguments(struct arena *arena, struct str code, struct strs arguments);
 
 #endif

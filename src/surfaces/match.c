@@ -131,17 +131,23 @@ struct entries match_find(const struct match *match, struct str path)
     return tree_lookup(scan->tree, match->project, buf_str(&relative)).found;
 }
 
-void match_launch_command(const struct match *match, struct handoff *handoff, struct str command)
+void match_launch_code(const struct match *match, struct handoff *handoff, struct str code,
+                       enum language language)
 {
-    struct launch launch = {.language = LANGUAGE_SHELL,
+    struct launch launch = {.language = language,
                             .file = match->file,
                             .position = position_of(match),
                             .on_one_line = !match->value || !match->value->spans_lines,
-                            .code = command,
+                            .code = code,
                             .folder = match->project,
                             .project = match->project};
-    if (str_trim(command).len)
+    if (str_trim(code).len)
         VEC_PUSH(match->scan->arena, &handoff->launches, launch);
+}
+
+void match_launch_command(const struct match *match, struct handoff *handoff, struct str command)
+{
+    match_launch_code(match, handoff, command, LANGUAGE_SHELL);
 }
 
 void match_launch_template(const struct match *match, struct handoff *handoff, struct str template,

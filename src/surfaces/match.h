@@ -37,7 +37,11 @@ struct handoff match_handoff(const struct match *match, struct str default_rule)
  * folder, such as ${workspaceFolder}, and have backslashes for slashes. */
 struct entries match_find(const struct match *match, struct str path);
 
-/* Adds a command line to what a handoff runs, from the project's folder. */
+/* Adds code to what a handoff runs, from the project's folder, unless it is blank. */
+void match_launch_code(const struct match *match, struct handoff *handoff, struct str code,
+                       enum language language);
+
+/* The same for a command line. */
 void match_launch_command(const struct match *match, struct handoff *handoff, struct str command);
 
 /* The same for the command that a `runs` template makes of a value, which stands for its `{}`. */

@@ -16,6 +16,24 @@ TEST(slices_stay_within_their_string)
     assert_int_equal(str_find(S("a\0b"), S("b")), 2);
 }
 
+TEST(spans_end_at_the_first_other_byte)
+{
+    assert_int_equal(str_span(S("ab\0a"), "ab"), 2);
+    assert_int_equal(str_span_until(S("a\0b;"), ";"), 3);
+    struct str rest = S("a-b_1.c");
+    assert_str(str_take_name(&rest, "-"), "a-b_1");
+    assert_str(str_take_head(&rest, 99), ".c");
+    assert_str(rest, "");
+}
+
+TEST(any_line_break_ends_a_line_once)
+{
+    struct strs lines = {0};
+    for (struct str line, rest = S("a\r\nb\rc\n\rd\n"); str_next_any_line(&line, &rest);)
+        VEC_PUSH(test_arena(), &lines, line);
+    assert_str(strs_join(test_arena(), lines, S("|")), "a|b|c||d");
+}
+
 TEST(numbers_do_not_overflow)
 {
     uint64_t number = 0;
@@ -112,6 +130,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_stay_within_their_string),
+        cmocka_unit_test(spans_end_at_the_first_other_byte),
+        cmocka_unit_test(any_line_break_ends_a_line_once),
         cmocka_unit_test(numbers_do_not_overflow),
         cmocka_unit_test(paths_are_cleaned_as_text),
         cmocka_unit_test(wildcards_stop_at_slashes_only_in_paths),
