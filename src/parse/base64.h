@@ -2,7 +2,6 @@
 #ifndef REPOGUARD_PARSE_BASE64_H
 #define REPOGUARD_PARSE_BASE64_H
 
-#include "base/arena.h"
 #include "base/str.h"
 
 /* Blanks, stray bits and any padding pass. Any other byte outside the alphabet gives false. */

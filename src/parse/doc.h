@@ -43,8 +43,7 @@ struct parsed {
     VEC(const struct doc *) roots;
     /* Only what the consumer would not recover from, or a limit. The detail names the line. */
     struct problem problem;
-    /* What only a forgiving consumer recovers from: a file that is cut short, or is something else.
-     */
+    /* What only a forgiving consumer recovers from: a file cut short, or of another kind. */
     struct problem damage;
 };
 

@@ -1,6 +1,7 @@
 #include "parse/dockerfile.h"
 
 #include "base/limits.h"
+#include "base/utf8.h"
 
 #define INSTRUCTIONS                                                                               \
     "add arg cmd copy entrypoint env expose from healthcheck label maintainer run shell "          \
@@ -71,8 +72,7 @@ bool dockerfile_next_word(struct str *word, struct str *rest, char escape)
         else if (char_is_space(c))
             break;
     }
-    *word = str_head(*rest, end);
-    *rest = str_skip(*rest, end);
+    *word = str_take_head(rest, end);
     return word->len > 0;
 }
 
@@ -125,7 +125,7 @@ static struct str take_keyword(struct arena *arena, struct str *line)
 
 struct parsed dockerfile_parse(struct arena *arena, struct str text)
 {
-    str_take(&text, S("\xEF\xBB\xBF"));
+    text = utf8_skip_bom(text);
     struct reader reader = {arena, text, 0, escape_of(text)};
     struct doc *root = doc_new(arena, DOC_MAP, FILE_START, reader.escape == '`' ? S("`") : S("\\"));
     struct parsed parsed = {0};

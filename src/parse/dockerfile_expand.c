@@ -11,16 +11,6 @@ static bool spend(const struct dockerfile_expander *expander, size_t bytes)
     return *expander->budget > 0;
 }
 
-static struct str take_name(struct str *rest)
-{
-    size_t length = 0;
-    while (char_is_word(str_at(*rest, length)))
-        length++;
-    struct str name = str_head(*rest, length);
-    *rest = str_skip(*rest, length);
-    return name;
-}
-
 /* ${NAME#pattern} and ${NAME%pattern}; a doubled sign removes the longest match. */
 static struct str without_end(const struct dockerfile_expander *expander, struct str value,
                               struct str signs, struct str pattern)
@@ -55,12 +45,12 @@ static struct str replaced(const struct dockerfile_expander *expander, struct st
 static struct str take_braced(const struct dockerfile_expander *expander, struct str *rest,
                               size_t depth)
 {
-    const struct str *set = expander->variable(expander->payload, take_name(rest));
+    const struct str *set = expander->variable(expander->payload, str_take_name(rest, ""));
     struct str value = set ? *set : S("");
     bool present = str_take(rest, S(":")) ? value.len > 0 : set != NULL;
     char sign = str_at(*rest, 0);
-    struct str signs = str_head(*rest, char_in(sign, "#%/") && str_at(*rest, 1) == sign ? 2 : 1);
-    *rest = str_skip(*rest, signs.len);
+    struct str signs =
+        str_take_head(rest, char_in(sign, "#%/") && str_at(*rest, 1) == sign ? 2 : 1);
     if (sign == '}')
         return value;
     struct str operand = expand_until(expander, rest, sign == '/' ? "/}" : "}", depth + 1);
@@ -81,7 +71,7 @@ static struct str take_variable(const struct dockerfile_expander *expander, stru
 {
     if (str_take(rest, S("{")))
         return take_braced(expander, rest, depth);
-    struct str name = take_name(rest);
+    struct str name = str_take_name(rest, "");
     if (!name.len)
         return S("$");
     const struct str *value = expander->variable(expander->payload, name);
@@ -97,15 +87,13 @@ static struct str expand_until(const struct dockerfile_expander *expander, struc
         *expander->budget = 0;
     while (rest->len && *expander->budget && (quote || !char_in(rest->ptr[0], stops))) {
         char c = rest->ptr[0];
-        struct str piece = str_head(*rest, 1);
-        *rest = str_skip(*rest, 1);
+        struct str piece = str_take_head(rest, 1);
         if (quote ? c == quote : char_in(c, "\"'")) {
             quote = (char)(quote ? '\0' : c);
             continue;
         }
         if (quote != '\'' && c == expander->escape) {
-            piece = str_head(*rest, 1);
-            *rest = str_skip(*rest, 1);
+            piece = str_take_head(rest, 1);
         } else if (quote != '\'' && c == '$') {
             piece = take_variable(expander, rest, depth);
         }

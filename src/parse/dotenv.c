@@ -9,14 +9,14 @@ static struct str take_name(struct str *line)
     struct str exported = draft_trim(str_skip(rest, S("export").len));
     if (str_starts(rest, S("export")) && S("export").len + exported.len < rest.len)
         rest = exported;
-    size_t separator = draft_span_until(rest, "=:#");
+    size_t separator = str_span_until(rest, "=:#");
     if (!char_in(str_at(rest, separator), "=:"))
         return S("");
     struct str name = draft_trim(str_head(rest, separator));
     if (name.len > 2 && name.ptr[0] == '\'' && str_ends(name, S("'")))
         name = str_slice(name, 1, name.len - 1);
     *line = draft_trim(str_skip(rest, separator + 1));
-    return draft_span_until(name, " \t") == name.len ? name : S("");
+    return str_span_until(name, " \t") == name.len ? name : S("");
 }
 
 static void add_escape(struct buf *out, char letter, char quote)
@@ -39,7 +39,7 @@ static bool unquote(struct buf *out, struct str text)
     for (size_t i = 1; i < text.len; i++) {
         if (text.ptr[i] == quote) {
             struct str after = str_skip(text, i + 1);
-            return !draft_trim(str_head(after, draft_span_until(after, "#\r\n"))).len;
+            return !draft_trim(str_head(after, str_span_until(after, "#\r\n"))).len;
         }
         if (text.ptr[i] == '\\')
             add_escape(out, str_at(text, ++i), quote);
@@ -59,7 +59,7 @@ static void add_variable(struct draft *draft, struct str name, struct str value)
         draft_add(draft, draft->root, name, position, DOC_STRING, buf_str(&quoted));
         return;
     }
-    struct str cut = draft_trim(str_head(value, draft_span_until(value, "#")));
+    struct str cut = draft_trim(str_head(value, str_span_until(value, "#")));
     struct str whole = draft_before_comment(value);
     draft_add(draft, draft->root, name, position, DOC_STRING, cut);
     if (whole.len > cut.len)
@@ -69,7 +69,7 @@ static void add_variable(struct draft *draft, struct str name, struct str value)
 struct parsed dotenv_parse(struct arena *arena, struct str text)
 {
     struct draft draft = draft_start(arena, text, DOC_MAP);
-    for (struct str line; draft_next_line(&line, &draft);) {
+    for (struct str line; str_next_any_line(&line, &draft.rest);) {
         struct str name = take_name(&line);
         if (name.len)
             add_variable(&draft, name, line);

@@ -22,8 +22,8 @@ struct parsed draft_finish(const struct draft *draft)
 
 struct position draft_position(struct draft *draft, struct str slice)
 {
-    struct str text = draft->locator.text;
-    return locator_at(&draft->locator, slice.len ? (size_t)(slice.ptr - text.ptr) : text.len);
+    struct locator *locator = &draft->locator;
+    return slice.len ? locator_of(locator, slice) : locator_at(locator, locator->text.len);
 }
 
 void draft_note_syntax(struct draft *draft, const char *fault)
@@ -55,17 +55,6 @@ struct doc *draft_add(struct draft *draft, struct doc *parent, struct str key,
     return value;
 }
 
-bool draft_next_line(struct str *line, struct draft *draft)
-{
-    if (!draft->rest.len)
-        return false;
-    *line = str_head(draft->rest, draft_span_until(draft->rest, "\r\n"));
-    draft->rest = str_skip(draft->rest, line->len);
-    str_take(&draft->rest, S("\r"));
-    str_take(&draft->rest, S("\n"));
-    return true;
-}
-
 static bool is_blank(uint32_t c)
 {
     return (c >= '\t' && c <= '\r') || (c >= 0x1c && c <= ' ') || c == 0x85 || c == 0xa0 ||
@@ -73,18 +62,26 @@ static bool is_blank(uint32_t c)
            c == 0x202f || c == 0x205f || c == 0x3000 || c == 0xfeff;
 }
 
+/* The length of the blank that s ends with, or 0. None takes more than three bytes. */
+static size_t final_blank_length(struct str s)
+{
+    for (size_t length = 1; length <= 3 && length <= s.len; length++) {
+        struct str end = str_skip(s, s.len - length);
+        uint32_t character = 0;
+        if (utf8_next(&character, &end) && character != UTF8_INVALID)
+            return !end.len && is_blank(character) ? length : 0;
+    }
+    return 0;
+}
+
 struct str draft_trim(struct str s)
 {
-    size_t start = 0;
-    size_t end = 0;
-    struct str rest = s;
-    for (uint32_t character; utf8_next(&character, &rest);) {
-        if (!is_blank(character))
-            end = s.len - rest.len;
-        else if (!end)
-            start = s.len - rest.len;
-    }
-    return end ? str_slice(s, start, end) : S("");
+    uint32_t character;
+    for (struct str rest = s; utf8_next(&character, &rest) && is_blank(character);)
+        s = rest;
+    for (size_t length; (length = final_blank_length(s));)
+        s.len -= length;
+    return s.len ? s : S("");
 }
 
 struct str draft_before_comment(struct str s)
@@ -93,14 +90,6 @@ struct str draft_before_comment(struct str s)
     while (len < s.len && (s.ptr[len] != '#' || (len && !char_is_space(s.ptr[len - 1]))))
         len++;
     return draft_trim(str_head(s, len));
-}
-
-size_t draft_span_until(struct str s, const char *set)
-{
-    size_t count = 0;
-    while (count < s.len && !char_in(s.ptr[count], set))
-        count++;
-    return count;
 }
 
 bool draft_take_hex(uint32_t *number, struct str *rest, size_t digits)

@@ -28,17 +28,11 @@ void draft_note_limit(struct draft *draft, size_t limit, const char *what);
 struct doc *draft_add(struct draft *draft, struct doc *parent, struct str key,
                       struct position position, enum doc_kind kind, struct str text);
 
-/* Lines end at LF, CRLF or a lone CR, which is left out. False once the text is used up. */
-bool draft_next_line(struct str *line, struct draft *draft);
-
 /* Without white space at either end, as Python and JavaScript see it: Unicode's too. */
 struct str draft_trim(struct str s);
 
 /* The same for what comes before a `#` at the start or behind a blank. */
 struct str draft_before_comment(struct str s);
-
-/* The length of the start of s that holds no byte of the set. */
-size_t draft_span_until(struct str s, const char *set);
 
 /* Takes a number of exactly so many hexadecimal digits from *rest, if they are there. */
 bool draft_take_hex(uint32_t *number, struct str *rest, size_t digits);

@@ -1,6 +1,7 @@
 #include "parse/hcl.h"
 
 #include "base/limits.h"
+#include "base/utf8.h"
 
 struct reader {
     struct arena *arena;
@@ -19,9 +20,7 @@ static char peek(const struct reader *reader)
 
 static struct str take(struct reader *reader, size_t count)
 {
-    struct str taken = str_head(reader->rest, count);
-    reader->rest = str_skip(reader->rest, count);
-    return taken;
+    return str_take_head(&reader->rest, count);
 }
 
 static struct position here(struct reader *reader)
@@ -71,15 +70,6 @@ static void skip(struct reader *reader, const char *set)
             return;
         }
     }
-}
-
-static struct str take_name(struct reader *reader)
-{
-    size_t length = 0;
-    while (char_is_word(str_at(reader->rest, length)) ||
-           char_in(str_at(reader->rest, length), ".-"))
-        length++;
-    return take(reader, length);
 }
 
 /* From the opening bracket to one that closes. */
@@ -144,7 +134,7 @@ static const struct doc *read_map(struct reader *reader)
 
 static void read_word(struct doc *value, struct reader *reader)
 {
-    value->text = take_name(reader);
+    value->text = str_take_name(&reader->rest, ".-");
     if (str_has_word(S("true false"), value->text))
         value->kind = DOC_BOOL;
     else if (str_is(value->text, "null"))
@@ -196,7 +186,7 @@ static const struct doc *read_expression(struct reader *reader)
 /* An attribute, or a block, which is one more map for each label. */
 static void read_member(struct doc *map, struct reader *reader)
 {
-    struct str key = peek(reader) == '"' ? take_quoted(reader) : take_name(reader);
+    struct str key = peek(reader) == '"' ? take_quoted(reader) : str_take_name(&reader->rest, ".-");
     enter(reader);
     skip(reader, " \t\r");
     if (peek(reader) == '{') {
@@ -220,7 +210,7 @@ static void read_members(struct doc *map, struct reader *reader)
 
 struct parsed hcl_parse(struct arena *arena, struct str text)
 {
-    str_take(&text, S("\xEF\xBB\xBF"));
+    text = utf8_skip_bom(text);
     struct reader reader = {.arena = arena, .rest = text, .locator = {.text = text}};
     struct doc *root = new_value(&reader, DOC_MAP);
     read_members(root, &reader);

@@ -2,16 +2,16 @@
 
 #include "base/utf8.h"
 #include "parse/hidden_text.h"
+#include "parse/invisible.h"
+
+#define RIGHT_TO_LEFT_OVERRIDE "\xe2\x80\xae"
 
 enum {
     SOFT_HYPHEN = 0xad,
-    RIGHT_TO_LEFT_OVERRIDE = 0x202e,
     FIRST_SELECTOR = 0xfe00,
     TEXT_SELECTOR = 0xfe0e,
     EMOJI_SELECTOR = 0xfe0f,
-    WAVING_FLAG = 0x1f3f4,
     TAG_BASE = 0xe0000,
-    CANCEL_TAG = 0xe007f,
     FIRST_HIGH_SELECTOR = 0xe0100,
     LOW_SELECTORS = 16,
     BITS_IN_BYTE = 8,
@@ -28,13 +28,6 @@ enum {
     FEWEST_CHANGES = 6,
 };
 
-/* Invisible characters that stand together, and their visible neighbours. */
-struct run {
-    struct str text;
-    size_t length;
-    uint32_t before, first, last, after;
-};
-
 /* The invisible characters that nothing accounts for. */
 struct tally {
     struct arena *arena;
@@ -43,7 +36,6 @@ struct tally {
     VEC(uint32_t) marks; /* all others */
     size_t changes, in_words, longest_run;
     struct strs flags;
-    struct str reversed; /* a line that is shown in another order than it is read */
 };
 
 static bool is_latin(uint32_t character)
@@ -67,9 +59,9 @@ static int byte_of(uint32_t character)
     return character >= TAG_BASE ? (int)(character - TAG_BASE) : -1;
 }
 
-static bool is_flag(struct tally *tally, const struct run *run)
+static bool is_flag(struct tally *tally, const struct invisible_run *run)
 {
-    if (run->before != WAVING_FLAG || run->last != CANCEL_TAG || run->length > LONGEST_FLAG)
+    if (!invisible_is_flag(run, LONGEST_FLAG))
         return false;
     if (strs_contain(tally->flags, run->text))
         return true;
@@ -79,7 +71,7 @@ static bool is_flag(struct tally *tally, const struct run *run)
     return true;
 }
 
-static bool is_ordinary(struct tally *tally, const struct run *run)
+static bool is_ordinary(struct tally *tally, const struct invisible_run *run)
 {
     if (run->last >= TAG_BASE || run->first >= TAG_BASE)
         return run->length == 1 ? run->first >= FIRST_HIGH_SELECTOR && is_ideograph(run->before)
@@ -103,9 +95,9 @@ static void count_character(struct tally *tally, uint32_t character)
     VEC_PUSH(tally->arena, &tally->marks, character);
 }
 
-static void count_run(struct tally *tally, const struct run *run)
+static void count_run(struct tally *tally, const struct invisible_run *run)
 {
-    if (!run->length || is_ordinary(tally, run))
+    if (is_ordinary(tally, run))
         return;
     tally->start = tally->start ? tally->start : run->text.ptr;
     tally->in_words += is_latin(run->before) && is_latin(run->after);
@@ -115,41 +107,25 @@ static void count_run(struct tally *tally, const struct run *run)
         count_character(tally, character);
 }
 
-/* No script needs Latin words written backwards. */
-static struct str reversed_words(struct str after_override)
+static bool has_latin_word(struct str line)
 {
-    struct str line = {0};
-    str_next_line(&line, &after_override);
     for (size_t i = 0; i < line.len; i++)
         if (char_is_letter(line.ptr[i]) && char_is_letter(str_at(line, i + 1)))
-            return line;
-    return S("");
+            return true;
+    return false;
 }
 
-static void count_text(struct tally *tally, struct str text)
+/* The first line that shows Latin words backwards, which no script needs; else empty. */
+static struct str reversed_line(struct str text)
 {
-    struct run run = {0};
-    bool overridden = false;
-    uint32_t character;
-    for (struct str from = text; utf8_next(&character, &text); from = text) {
-        if (character < 0x80 || !utf8_is_invisible(character)) {
-            run.after = character;
-            count_run(tally, &run);
-            run = (struct run){.before = character};
-            overridden &= character != '\n';
-            continue;
-        }
-        if (character == RIGHT_TO_LEFT_OVERRIDE && !overridden && !tally->reversed.len)
-            tally->reversed = reversed_words(text);
-        overridden |= character == RIGHT_TO_LEFT_OVERRIDE;
-        if (!run.length++) {
-            run.text.ptr = from.ptr;
-            run.first = character;
-        }
-        run.text.len += from.len - text.len;
-        run.last = character;
+    for (;;) {
+        struct str line = {0};
+        text = str_skip(text, str_find(text, S(RIGHT_TO_LEFT_OVERRIDE)));
+        if (!str_take(&text, S(RIGHT_TO_LEFT_OVERRIDE)) || !str_next_line(&line, &text))
+            return S("");
+        if (has_latin_word(line))
+            return line;
     }
-    count_run(tally, &run);
 }
 
 /* Empty unless the marks spell plain text, with `zero` and `one` as bits. Others part the bytes. */
@@ -195,7 +171,9 @@ static bool marks_say_something(const struct tally *tally)
 struct hidden_message hidden_message_find(struct arena *arena, struct str text)
 {
     struct tally tally = {.arena = arena, .bytes.arena = arena};
-    count_text(&tally, text);
+    struct str rest = text;
+    for (struct invisible_run run; invisible_next_run(&run, &rest);)
+        count_run(&tally, &run);
     size_t offset = tally.start ? (size_t)(tally.start - text.ptr) : 0;
     if (tally.bytes.len >= FEWEST_BYTES)
         return (struct hidden_message){offset, buf_str(&tally.bytes)};
@@ -204,7 +182,8 @@ struct hidden_message hidden_message_find(struct arena *arena, struct str text)
         return (struct hidden_message){(size_t)(run.ptr - text.ptr), decode_marks(&tally)};
     if (marks_say_something(&tally))
         return (struct hidden_message){offset, decode_marks(&tally)};
-    if (tally.reversed.len)
-        return (struct hidden_message){(size_t)(tally.reversed.ptr - text.ptr), tally.reversed};
+    struct str reversed = reversed_line(text);
+    if (reversed.len)
+        return (struct hidden_message){(size_t)(reversed.ptr - text.ptr), reversed};
     return (struct hidden_message){0};
 }

@@ -1,11 +1,11 @@
 #include "parse/hidden_text.h"
 
 #include "base/utf8.h"
+#include "parse/invisible.h"
 
 enum {
-    WAVING_FLAG = 0x1f3f4,
     FIRST_TAG = 0xe0020,
-    CANCEL_TAG = 0xe007f,
+    LAST_TAG = 0xe007f,
     /* A region's code, and the tag that ends it. */
     LONGEST_FLAG = 8,
     /* Emoji and joining scripts need three in a row at most. */
@@ -13,56 +13,25 @@ enum {
     SHORTEST_TAG_MESSAGE = 3,
 };
 
-struct run {
-    struct str text;
-    uint32_t before, last;
-    size_t length, tags;
-    bool varies, goes_back;
-};
-
-static void extend(struct run *run, uint32_t character)
-{
-    run->varies |= run->length && character != run->last;
-    run->goes_back |= run->length && character <= run->last;
-    run->tags += character >= FIRST_TAG && character <= CANCEL_TAG;
-    run->last = character;
-    run->length++;
-}
-
 /* One character repeated says nothing, and a rising sequence is a table of such characters. */
-static bool is_message(const struct run *run)
+static bool is_message(const struct invisible_run *run)
 {
-    if (run->before == WAVING_FLAG && run->last == CANCEL_TAG && run->length <= LONGEST_FLAG)
-        return false;
-    if (run->tags >= SHORTEST_TAG_MESSAGE)
-        return true;
-    return run->length >= SHORTEST_MESSAGE && run->varies && run->goes_back;
-}
-
-static struct str skip_ascii(struct str text)
-{
-    size_t count = 0;
-    while (count < text.len && (unsigned char)text.ptr[count] < 0x80)
-        count++;
-    return str_skip(text, count);
+    size_t tags = 0;
+    bool varies = false;
+    bool goes_back = false;
+    struct str rest = run->text;
+    for (uint32_t character, previous = 0; utf8_next(&character, &rest); previous = character) {
+        tags += character >= FIRST_TAG && character <= LAST_TAG;
+        varies |= character != run->first;
+        goes_back |= character <= previous;
+    }
+    return tags >= SHORTEST_TAG_MESSAGE || (run->length >= SHORTEST_MESSAGE && varies && goes_back);
 }
 
 struct str hidden_text_find(struct str text)
 {
-    struct run run = {0};
-    uint32_t character = 0;
-    for (struct str from = text; utf8_next(&character, &text); from = text) {
-        if (utf8_is_invisible(character)) {
-            run.text.ptr = run.length ? run.text.ptr : from.ptr;
-            run.text.len += from.len - text.len;
-            extend(&run, character);
-            continue;
-        }
-        if (is_message(&run))
+    for (struct invisible_run run; invisible_next_run(&run, &text);)
+        if (!invisible_is_flag(&run, LONGEST_FLAG) && is_message(&run))
             return run.text;
-        run = (struct run){.before = character};
-        if (character < 0x80)
-            text = skip_ascii(text);
-    }
-    return is_message(&run) ? run.text : S("");
+    return S("");
 }

@@ -2,7 +2,7 @@
 #ifndef REPOGUARD_PARSE_JSON_SCANNER_H
 #define REPOGUARD_PARSE_JSON_SCANNER_H
 
-#include "base/buf.h"
+#include "base/str.h"
 
 enum json_dialect {
     /* VS Code's own copy: Unicode spaces are blank, and U+2028 and U+2029 end a comment. */

@@ -1,16 +1,10 @@
 #include "parse/markdown.h"
 
+#include <limits.h>
+
 enum {
     SHORTEST_FENCE = 3
 };
-
-static size_t run_length(struct str text, const char *set)
-{
-    size_t length = 0;
-    while (char_in(str_at(text, length), set))
-        length++;
-    return length;
-}
 
 static struct str from_to(const char *start, const char *end)
 {
@@ -21,10 +15,10 @@ static struct str from_to(const char *start, const char *end)
  * to the end of its line, so that no backtick is searched from twice. */
 static size_t span_length(struct str *code, struct str text)
 {
-    size_t opening = run_length(text, "`");
+    size_t opening = str_span(text, "`");
     size_t at = opening, lines = 0;
     while (at < text.len && (text.ptr[at] != '\n' || ++lines < 2)) {
-        size_t closing = run_length(str_skip(text, at), "`");
+        size_t closing = str_span(str_skip(text, at), "`");
         if (closing == opening) {
             *code = str_trim(str_slice(text, opening, at));
             return at + closing;
@@ -42,8 +36,7 @@ bool markdown_next_span(struct str *plain, struct str *code, struct str *rest)
     if (!rest->len)
         return false;
     *code = S("");
-    *plain = str_head(*rest, str_find_byte(*rest, '`'));
-    *rest = str_skip(*rest, plain->len);
+    *plain = str_take_head(rest, str_find_byte(*rest, '`'));
     if (rest->len)
         *rest = str_skip(*rest, span_length(code, *rest));
     return true;
@@ -54,11 +47,7 @@ bool markdown_next_link(struct str *target, struct str *rest)
     *rest = str_skip(*rest, str_find(*rest, S("](")));
     if (!str_take(rest, S("](")))
         return false;
-    size_t length = 0;
-    while (length < rest->len && !char_in(rest->ptr[length], ")# \n"))
-        length++;
-    *target = str_head(*rest, length);
-    *rest = str_skip(*rest, length);
+    *target = str_take_head(rest, str_span_until(*rest, ")# \n"));
     return true;
 }
 
@@ -72,10 +61,12 @@ static struct line take_line(struct str *rest)
 {
     struct line line = {0};
     str_next_line(&line.text, rest);
-    size_t margin = run_length(line.text, "> \t");
+    size_t margin = str_span(line.text, "> \t");
     line.quoted = str_find_byte(str_head(line.text, margin), '>') != STR_NONE;
     line.text = str_trim(str_skip(line.text, margin));
-    size_t digits = run_length(line.text, "0123456789");
+    size_t digits = 0;
+    while (char_is_digit(str_at(line.text, digits)))
+        digits++;
     line.listed = char_in(str_at(line.text, digits), digits ? ".)" : "-*+") &&
                   char_is_space(str_at(line.text, digits + 1));
     if (line.listed)
@@ -86,20 +77,20 @@ static struct line take_line(struct str *rest)
 /* 0 unless the line opens a block of code. */
 static size_t fence_length(struct str line)
 {
-    size_t length = run_length(line, str_at(line, 0) == '~' ? "~" : "`");
+    size_t length = str_span(line, str_at(line, 0) == '~' ? "~" : "`");
     bool is_span = str_at(line, 0) == '`' && str_find_byte(str_skip(line, length), '`') != STR_NONE;
     return length < SHORTEST_FENCE || is_span ? 0 : length;
 }
 
 static bool is_heading(struct str line)
 {
-    size_t level = run_length(line, "#");
+    size_t level = str_span(line, "#");
     return level && char_is_space(str_at(line, level));
 }
 
 static bool is_blank(struct str line)
 {
-    return run_length(line, "-=") == line.len;
+    return str_span(line, "-=") == line.len;
 }
 
 static struct str take_code(struct str *rest, struct str fence)
@@ -142,11 +133,21 @@ static bool ends_sentence(struct str text, size_t at)
     return char_in(text.ptr[at], ".!?") && char_is_space(next) && !is_abbreviation;
 }
 
+/* The next byte from an offset on that can end a sentence or start a span, or else the end. */
+static size_t next_mark(struct str text, size_t at)
+{
+    static const bool is_mark[UCHAR_MAX + 1] = {
+        ['\n'] = true, ['.'] = true, ['!'] = true, ['?'] = true,
+        ['<'] = true,  ['-'] = true, ['`'] = true};
+    while (at < text.len && !is_mark[(unsigned char)text.ptr[at]])
+        at++;
+    return at;
+}
+
 static size_t sentence_length(struct str text)
 {
     struct str code;
-    size_t at = 0;
-    while (at < text.len) {
+    for (size_t at = 0; (at = next_mark(text, at)) < text.len;) {
         struct str here = str_skip(text, at);
         if (at && str_starts(here, S("<!--")))
             return at;
@@ -156,7 +157,7 @@ static size_t sentence_length(struct str text)
             return at + 1;
         at += text.ptr[at] == '`' ? span_length(&code, here) : 1;
     }
-    return at;
+    return text.len;
 }
 
 static void take_sentence(struct markdown_piece *piece, struct markdown *markdown)

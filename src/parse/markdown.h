@@ -18,8 +18,7 @@ struct markdown_piece {
     struct str text;    /* a sentence may hold line breaks */
     struct str info;    /* what follows an opening fence, such as "sh" */
     struct str heading; /* the last one before the piece */
-    /* The sentence before a block of code, or before the list or quotation that holds a sentence.
-     */
+    /* The sentence before a block of code, or before the list or quotation around the piece. */
     struct str lead_in;
     bool quoted;    /* in a block quotation */
     bool commented; /* in an HTML comment, which no rendering shows */

@@ -46,7 +46,7 @@ struct parsed npmrc_parse(struct arena *arena, struct str text)
 {
     struct draft draft = draft_start(arena, text, DOC_MAP);
     struct doc *section = draft.root;
-    for (struct str raw; draft_next_line(&raw, &draft);) {
+    for (struct str raw; str_next_any_line(&raw, &draft.rest);) {
         struct str line = draft_trim(raw);
         if (!line.len || char_in(line.ptr[0], ";#"))
             continue;

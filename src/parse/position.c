@@ -24,17 +24,27 @@ static void step_back(struct locator *locator, size_t offset)
     locator->characters_before = 0;
 }
 
+static void step_forward(struct locator *locator, size_t offset)
+{
+    struct str passed = str_slice(locator->text, locator->offset, offset);
+    locator->offset += passed.len;
+    for (size_t newline; (newline = str_find_byte(passed, '\n')) != STR_NONE;) {
+        locator->lines_before++;
+        locator->characters_before = 0;
+        passed = str_skip(passed, newline + 1);
+    }
+    for (size_t i = 0; i < passed.len; i++)
+        locator->characters_before += starts_character(passed.ptr[i]);
+}
+
 struct position locator_at(struct locator *locator, size_t offset)
 {
     step_back(locator, offset);
-    for (; locator->offset < offset && locator->offset < locator->text.len; locator->offset++) {
-        char byte = locator->text.ptr[locator->offset];
-        if (byte == '\n') {
-            locator->lines_before++;
-            locator->characters_before = 0;
-        } else {
-            locator->characters_before += starts_character(byte);
-        }
-    }
+    step_forward(locator, offset);
     return (struct position){locator->lines_before + 1, locator->characters_before + 1};
+}
+
+struct position locator_of(struct locator *locator, struct str slice)
+{
+    return locator_at(locator, (size_t)(slice.ptr - locator->text.ptr));
 }

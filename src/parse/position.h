@@ -20,5 +20,7 @@ struct locator {
 
 /* Costs the distance from the offset last asked for, so ask in rising order where possible. */
 struct position locator_at(struct locator *locator, size_t offset);
+/* The same for the start of a slice of the text. */
+struct position locator_of(struct locator *locator, struct str slice);
 
 #endif

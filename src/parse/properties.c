@@ -5,9 +5,7 @@
 
 static struct str skip_blanks(struct str s)
 {
-    while (char_in(str_at(s, 0), " \t\f"))
-        s = str_skip(s, 1);
-    return s;
+    return str_skip(s, str_span(s, " \t\f"));
 }
 
 static bool is_continued(struct str line)
@@ -23,7 +21,7 @@ static struct str join_continued(struct draft *draft, struct str line)
     struct buf joined = {.arena = draft->arena};
     while (is_continued(line)) {
         buf_add(&joined, str_head(line, line.len - 1));
-        line = draft_next_line(&line, draft) ? skip_blanks(line) : S("");
+        line = str_next_any_line(&line, &draft->rest) ? skip_blanks(line) : S("");
     }
     buf_add(&joined, line);
     return buf_str(&joined);
@@ -62,7 +60,7 @@ static void add_property(struct draft *draft, struct str line)
 struct parsed properties_parse(struct arena *arena, struct str text)
 {
     struct draft draft = draft_start(arena, text, DOC_MAP);
-    for (struct str line; draft_next_line(&line, &draft);) {
+    for (struct str line; str_next_any_line(&line, &draft.rest);) {
         line = skip_blanks(line);
         if (line.len && !char_in(line.ptr[0], "#!"))
             add_property(&draft, line);

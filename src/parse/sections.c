@@ -21,7 +21,7 @@ static void open_section(struct reader *reader, struct str name, struct str line
 static void open_value(struct reader *reader, struct str line, size_t indent)
 {
     struct draft *draft = &reader->draft;
-    size_t separator = draft_span_until(line, reader->mercurial ? "=" : "=:");
+    size_t separator = str_span_until(line, reader->mercurial ? "=" : "=:");
     struct str key = draft_trim(str_head(line, separator));
     struct str value = draft_trim(str_skip(line, separator + 1));
     if (!reader->section)
@@ -78,7 +78,7 @@ static void read_line(struct reader *reader, struct str raw)
 static struct parsed read_sections(struct arena *arena, struct str text, bool mercurial)
 {
     struct reader reader = {.draft = draft_start(arena, text, DOC_MAP), .mercurial = mercurial};
-    for (struct str line; draft_next_line(&line, &reader.draft);)
+    for (struct str line; str_next_any_line(&line, &reader.draft.rest);)
         read_line(&reader, line);
     return draft_finish(&reader.draft);
 }

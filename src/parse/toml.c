@@ -36,14 +36,13 @@ static bool fits(struct draft *draft, size_t depth)
 
 static void skip_any_of(struct draft *draft, const char *set)
 {
-    while (char_in(str_at(draft->rest, 0), set))
-        draft->rest = str_skip(draft->rest, 1);
+    draft->rest = str_skip(draft->rest, str_span(draft->rest, set));
 }
 
 /* TOML forbids a lone CR, which must not let a comment swallow what looks like the next line. */
 static void skip_to_line_end(struct draft *draft)
 {
-    draft->rest = str_skip(draft->rest, draft_span_until(draft->rest, "\r\n"));
+    draft->rest = str_skip(draft->rest, str_span_until(draft->rest, "\r\n"));
     if (str_at(draft->rest, 0) == '\r' && str_at(draft->rest, 1) != '\n')
         draft_note_syntax(draft, "a carriage return without a line feed");
 }
@@ -59,16 +58,6 @@ static bool take(struct draft *draft, struct str symbol)
 {
     skip_any_of(draft, " \t");
     return str_take(&draft->rest, symbol);
-}
-
-static struct str take_bare(struct draft *draft, const char *punctuation)
-{
-    size_t len = 0;
-    while (char_is_word(str_at(draft->rest, len)) || char_in(str_at(draft->rest, len), punctuation))
-        len++;
-    struct str word = str_head(draft->rest, len);
-    draft->rest = str_skip(draft->rest, len);
-    return word;
 }
 
 static struct doc *add(struct draft *draft, struct doc *parent, struct slot slot,
@@ -106,7 +95,7 @@ static bool parse_key_part(struct slot *slot, struct draft *draft)
     skip_any_of(draft, " \t");
     slot->position = draft_position(draft, draft->rest);
     if (!char_in(str_at(draft->rest, 0), "\"'")) {
-        slot->key = take_bare(draft, "-");
+        slot->key = str_take_name(&draft->rest, "-");
         return slot->key.len || fail(draft, "expected a key");
     }
     struct toml_string string;
@@ -166,10 +155,10 @@ static bool parse_string(struct doc *value, struct draft *draft)
 static bool parse_word(struct doc *value, struct draft *draft)
 {
     struct str start = draft->rest;
-    struct str word = take_bare(draft, "+-.:");
+    struct str word = str_take_name(&draft->rest, "+-.:");
     bool time_follows = str_at(word, 4) == '-' && char_is_digit(str_at(draft->rest, 1));
     if (time_follows && str_take(&draft->rest, S(" ")))
-        word = str_head(start, word.len + 1 + take_bare(draft, "+-.:").len);
+        word = str_head(start, word.len + 1 + str_take_name(&draft->rest, "+-.:").len);
     if (str_has_word(S("true false"), word))
         value->kind = DOC_BOOL;
     else if (char_in(str_at(word, 0), "+-0123456789") || str_has_word(S("inf nan"), word))
@@ -228,6 +217,5 @@ struct parsed toml_parse(struct arena *arena, struct str text)
 struct parsed toml_or_word_parse(struct arena *arena, struct str text)
 {
     struct str word = draft_trim(text);
-    return draft_span_until(word, "=[\n") == word.len ? (struct parsed){0}
-                                                      : toml_parse(arena, text);
+    return str_span_until(word, "=[\n") == word.len ? (struct parsed){0} : toml_parse(arena, text);
 }

@@ -4,7 +4,7 @@
 
 #include "parse/doc.h"
 
-/* One flat map. The only problem is a limit. */
+/* One flat map. The only problems are limits. */
 struct parsed yarnrc_parse(struct arena *arena, struct str text);
 
 #endif
