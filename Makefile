@@ -1,6 +1,7 @@
 # `make` builds build/repoguard and installs nothing. README.md lists the other targets.
 
 VERSION := 0.1.0
+VERSION_DATE := 2026-12-29
 BUILD ?= build
 
 # These belong to the user; what the build needs is in the variables below them.
@@ -68,6 +69,9 @@ include mk/check.mk
 include mk/coverage.mk
 include mk/fuzz.mk
 include mk/generate.mk
+include mk/install.mk
+include mk/manual.mk
+include mk/package.mk
 include mk/peers.mk
 include mk/probe.mk
 

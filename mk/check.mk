@@ -6,7 +6,7 @@ TESTS := $(patsubst tests/%_test.c,%,$(filter %_test.c,$(TEST_SOURCES)))
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TEST_FLAGS = -Itests $(TEST_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"'
 C_FILES := $(SOURCES) $(TEST_SOURCES) $(wildcard src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
-SHELL_SCRIPTS := $(wildcard .ci/run scripts/* completions/*.bash)
+SHELL_SCRIPTS := $(filter-out %.awk,$(wildcard .ci/run scripts/* completions/*.bash))
 
 .PHONY: check fixtures sanitize lint lint-format lint-shell format
 
