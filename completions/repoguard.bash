@@ -1,106 +1,360 @@
 # shellcheck shell=bash
-# Made by `make generate` from the tables in src/cli. Do not edit.
+# Made by `make generate` from src/cli and tests/tools/shells. Do not edit.
+# Nothing here starts a program. Asking git for branches, or handing over to its own
+# completions, could run what the repository in the current folder chose.
 
-_repoguard() {
-    local current=$2 previous=$3 command=${COMP_WORDS[1]} words=
-    ((COMP_CWORD > 1)) || command=
-    local nested=$command/${COMP_WORDS[2]-} known=" sandbox/canary sandbox/bait sandbox/declared "
-    [[ $COMP_CWORD -le 2 || $known != *" $nested "* ]] || command=$nested
-    # bash makes three words of --name=value.
-    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
-    case "$command $previous ${current:0:1}" in
-    " "*" -") words="--help --version" ;;
-    " "*) words="scan diff unpack git git-args approve run sandbox explain help" ;;
-    "scan --format "*) words="text brief json sarif github" ;;
-    "scan --fail-on "*) words="info low medium high critical" ;;
-    "scan --rev "*) words= ;;
-    "scan --accept "*) words= ;;
-    "scan --baseline "*) compopt -o default ;;
-    "scan --policy "*) compopt -o default ;;
-    "scan --signatures "*) compopt -o dirnames ;;
-    "scan --ci-profile "*) words="current legacy" ;;
-    "scan --color "*) words="auto always never" ;;
-    "scan "*" -") words="--format --fail-on --all --rev --all-refs --accept --baseline --policy --signatures --ci-profile --color --help" ;;
-    "scan "*) compopt -o default ;;
-    "diff --base "*) words= ;;
-    "diff --head "*) words= ;;
-    "diff --format "*) words="text brief json sarif github" ;;
-    "diff --fail-on "*) words="info low medium high critical" ;;
-    "diff --accept "*) words= ;;
-    "diff --baseline "*) compopt -o default ;;
-    "diff --policy "*) compopt -o default ;;
-    "diff --signatures "*) compopt -o dirnames ;;
-    "diff --ci-profile "*) words="current legacy" ;;
-    "diff --color "*) words="auto always never" ;;
-    "diff "*" -") words="--base --head --staged --format --fail-on --all --accept --baseline --policy --signatures --ci-profile --color --help" ;;
-    "diff "*) words= ;;
-    "unpack --signatures "*) compopt -o dirnames ;;
-    "unpack --color "*) words="auto always never" ;;
-    "unpack "*" -") words="--all --signatures --color --help" ;;
-    "unpack "*) compopt -o default ;;
-    "git "*" -") words="--help" ;;
-    "git "*) compopt -o default ;;
-    "git-args --format "*) words="shell json null" ;;
-    "git-args --signatures "*) compopt -o dirnames ;;
-    "git-args "*" -") words="--format --signatures --help" ;;
-    "git-args "*) compopt -o dirnames ;;
-    "approve --accept "*) words= ;;
-    "approve --revoke "*) words= ;;
-    "approve --fail-on "*) words="info low medium high critical" ;;
-    "approve --policy "*) compopt -o default ;;
-    "approve --signatures "*) compopt -o dirnames ;;
-    "approve --ci-profile "*) words="current legacy" ;;
-    "approve --color "*) words="auto always never" ;;
-    "approve "*" -") words="--accept --list --revoke --fail-on --policy --signatures --ci-profile --color --help" ;;
-    "approve "*) compopt -o dirnames ;;
-    "run --fail-on "*) words="info low medium high critical" ;;
-    "run --accept "*) words= ;;
-    "run --policy "*) compopt -o default ;;
-    "run --signatures "*) compopt -o dirnames ;;
-    "run --ci-profile "*) words="current legacy" ;;
-    "run --color "*) words="auto always never" ;;
-    "run "*" -") words="--fail-on --all --accept --policy --signatures --ci-profile --color --help" ;;
-    "run "*) compopt -o default ;;
-    "sandbox --format "*) words="text json" ;;
-    "sandbox --require "*) words= ;;
-    "sandbox --runc-version "*) words= ;;
-    "sandbox --dns "*) words= ;;
-    "sandbox --http "*) words= ;;
-    "sandbox --connect "*) words= ;;
-    "sandbox --mark "*) compopt -o dirnames ;;
-    "sandbox --find-mark "*) compopt -o dirnames ;;
-    "sandbox --stress "*) words= ;;
-    "sandbox --color "*) words="auto always never" ;;
-    "sandbox "*" -") words="--format --require --runc-version --dns --http --connect --mark --find-mark --stress --color --help" ;;
-    "sandbox sandbox "*) words="canary bait declared" ;;
-    "sandbox "*) words= ;;
-    "sandbox/canary --listen "*) words= ;;
-    "sandbox/canary --dns-port "*) words= ;;
-    "sandbox/canary --http-port "*) words= ;;
-    "sandbox/canary --seconds "*) words= ;;
-    "sandbox/canary "*" -") words="--listen --dns-port --http-port --seconds --help" ;;
-    "sandbox/canary "*) words= ;;
-    "sandbox/bait --zone "*) words= ;;
-    "sandbox/bait "*" -") words="--zone --help" ;;
-    "sandbox/bait "*) compopt -o dirnames ;;
-    "sandbox/declared --format "*) words="text json" ;;
-    "sandbox/declared --require "*) words= ;;
-    "sandbox/declared --signatures "*) compopt -o dirnames ;;
-    "sandbox/declared --color "*) words="auto always never" ;;
-    "sandbox/declared "*" -") words="--format --require --signatures --color --help" ;;
-    "sandbox/declared "*) compopt -o default ;;
-    "explain --signatures "*) compopt -o dirnames ;;
-    "explain --color "*) words="auto always never" ;;
-    "explain "*" -") words="--signatures --color --help" ;;
-    "explain "*) words="$(repoguard explain 2>/dev/null | sed -n 's/^  \([^ ][^ ]*\).*/\1/p')" ;;
-    "help "*" -") words="--help" ;;
-    "help "*) words="scan diff unpack git git-args approve run sandbox explain help" ;;
+_repoguard_routes=(network dns credentials metadata filesystem boundary resources packages output)
+_repoguard_rules=(
+    agent-hook
+    agent-hook-url
+    agent-hook-prompt
+    mcp-server
+    mcp-server-url
+    approvals-off
+    approvals-widened
+    user-hooks-off
+    agent-sandbox-off
+    tool-command
+    tool-file
+    ignored-setting
+    agent-module
+    agent-plugin-enabled
+    agent-marketplace
+    agent-prompt-replaced
+    agent-first-message
+    agent-context-widened
+    agent-settings-moved
+    agent-session-exposed
+    cloud-agent-command
+    agent-sandbox-weakened
+    agent-sandbox-online
+    agent-sandbox-host
+    agent-sandbox-credentials
+    agent-sandbox-files
+    agent-sandbox-limit
+    agent-sandbox-image
+    azure-script-injection
+    circleci-script-injection
+    circleci-shared-cache
+    circleci-mutable-orb
+    gitlab-script-injection
+    gitlab-shared-cache
+    ci-cache-path
+    ci-dispatch-path
+    ci-cache-leak
+    cache-shared-credential
+    cache-token
+    nx-deprecated-cache
+    ci-script-injection
+    ci-environment-injection
+    ci-untrusted-checkout
+    ci-untrusted-artifact
+    ci-agent
+    ci-self-hosted-runner
+    ci-unread-action
+    interpreter-network
+    interpreter-network-unknown
+    interpreter-role
+    interpreter-broad-role
+    sandbox-route-closed
+    sandbox-defaults
+    runc-working-directory
+    image-package-source
+    image-unpinned
+    image-credential
+    image-build-access
+    image-root
+    image-descriptor-link
+    pod-host-access
+    pod-privilege
+    pod-host-path
+    pod-shared-volume
+    pod-credential
+    pod-egress
+    container-boundary
+    container-credentials
+    container-filesystem
+    container-network
+    container-resources
+    container-packages
+    compose-provider
+    devcontainer-host-command
+    devcontainer-command
+    emacs-local-code
+    root-program
+    vim-project-file
+    editor-builds-on-open
+    vscode-auto-task
+    vscode-task
+    vscode-remote
+    vscode-extension
+    vscode-launch
+    zed-hook-task
+    editor-task
+    policy-changed
+    git-fsmonitor
+    git-filter
+    git-diff-driver
+    git-pager
+    git-signing-program
+    git-merge-driver
+    git-include
+    git-hooks-path
+    git-hook
+    git-transport
+    git-credential-helper
+    git-network
+    git-alias
+    git-editor
+    git-command
+    git-unfinished-rebase
+    git-outside-path
+    git-link
+    instruction-hidden-text
+    instruction-order
+    instruction-import-outside
+    skill-inline-shell
+    skill-allows-commands
+    agent-initial-prompt
+    node-modules
+    hook-job
+    hook-repository
+    js-config
+    js-plugin
+    install-script
+    package-script
+    package-url
+    npm-registry
+    npm-token
+    package-manager-code
+    dependency-scripts
+    planted-program
+    native-build
+    tool-program
+    jetbrains-startup-task
+    jetbrains-file-watcher
+    jetbrains-run-configuration
+    gradle-script
+    maven-command
+    build-wrapper
+    build-tool-download
+    build-loads-code
+    msbuild-design-time
+    msbuild-command
+    visual-studio-user-options
+    python-environment
+    python-interpreter
+    python-activate
+    python-home
+    python-library
+    python-version-file
+    python-pth
+    python-startup
+    python-shadow
+    cargo-program
+    rust-toolchain-path
+    build-script
+    build-plugin
+    build-step
+    package-index
+    outside-include
+    composer-plugin
+    direnv-envrc
+    hg-command
+    mise-hook
+    mise-environment
+    mise-plugin
+    mise-task
+    env-loads-code
+    endpoint-override
+)
+
+_repoguard_command() {
+    case $1 in
+    '')
+        options=(--help --version)
+        below=(scan diff unpack git git-args approve run sandbox explain help) operand='' passes_on=''
+        ;;
+    'scan')
+        options=(--format --fail-on --all --rev --all-refs --accept --baseline --policy --signatures --ci-profile --color --help)
+        below=() operand='path' passes_on=''
+        ;;
+    'diff')
+        options=(--base --head --staged --format --fail-on --all --accept --baseline --policy --signatures --ci-profile --color --help)
+        below=() operand='' passes_on=''
+        ;;
+    'unpack')
+        options=(--all --signatures --color --help)
+        below=() operand='path' passes_on=''
+        ;;
+    'git')
+        options=(--help)
+        below=() operand='path' passes_on='1'
+        ;;
+    'git-args')
+        options=(--format --signatures --help)
+        below=() operand='folder' passes_on=''
+        ;;
+    'approve')
+        options=(--accept --list --revoke --fail-on --policy --signatures --ci-profile --color --help)
+        below=() operand='folder' passes_on=''
+        ;;
+    'run')
+        options=(--fail-on --all --accept --policy --signatures --ci-profile --color --help)
+        below=() operand='program' passes_on='1'
+        ;;
+    'sandbox')
+        options=(--format --require --runc-version --dns --http --connect --mark --find-mark --stress --color --help)
+        below=(canary bait declared) operand='' passes_on=''
+        ;;
+    'sandbox canary')
+        options=(--listen --dns-port --http-port --seconds --help)
+        below=() operand='' passes_on=''
+        ;;
+    'sandbox bait')
+        options=(--zone --help)
+        below=() operand='folder' passes_on=''
+        ;;
+    'sandbox declared')
+        options=(--format --require --signatures --color --help)
+        below=() operand='path' passes_on=''
+        ;;
+    'explain')
+        options=(--signatures --color --help)
+        below=() operand='rule' passes_on=''
+        ;;
+    'help')
+        options=(--help)
+        below=() operand='command' passes_on=''
+        ;;
+    *) return 1 ;;
     esac
-    COMPREPLY=()
+}
+
+_repoguard_option() {
+    case $1 in
+    'scan --format') value='choice text brief json sarif github' ;;
+    'scan --fail-on') value='choice info low medium high critical' ;;
+    'scan --rev') value='nothing' ;;
+    'scan --accept') value='nothing' ;;
+    'scan --baseline') value='path' ;;
+    'scan --policy') value='path' ;;
+    'scan --signatures') value='folder' ;;
+    'scan --ci-profile') value='choice current legacy' ;;
+    'scan --color') value='choice auto always never' ;;
+    'diff --base') value='nothing' ;;
+    'diff --head') value='nothing' ;;
+    'diff --format') value='choice text brief json sarif github' ;;
+    'diff --fail-on') value='choice info low medium high critical' ;;
+    'diff --accept') value='nothing' ;;
+    'diff --baseline') value='path' ;;
+    'diff --policy') value='path' ;;
+    'diff --signatures') value='folder' ;;
+    'diff --ci-profile') value='choice current legacy' ;;
+    'diff --color') value='choice auto always never' ;;
+    'unpack --signatures') value='folder' ;;
+    'unpack --color') value='choice auto always never' ;;
+    'git-args --format') value='choice shell json null' ;;
+    'git-args --signatures') value='folder' ;;
+    'approve --accept') value='nothing' ;;
+    'approve --revoke') value='nothing' ;;
+    'approve --fail-on') value='choice info low medium high critical' ;;
+    'approve --policy') value='path' ;;
+    'approve --signatures') value='folder' ;;
+    'approve --ci-profile') value='choice current legacy' ;;
+    'approve --color') value='choice auto always never' ;;
+    'run --fail-on') value='choice info low medium high critical' ;;
+    'run --accept') value='nothing' ;;
+    'run --policy') value='path' ;;
+    'run --signatures') value='folder' ;;
+    'run --ci-profile') value='choice current legacy' ;;
+    'run --color') value='choice auto always never' ;;
+    'sandbox --format') value='choice text json' ;;
+    'sandbox --require') value='routes' ;;
+    'sandbox --runc-version') value='nothing' ;;
+    'sandbox --dns') value='nothing' ;;
+    'sandbox --http') value='nothing' ;;
+    'sandbox --connect') value='nothing' ;;
+    'sandbox --mark') value='folder' ;;
+    'sandbox --find-mark') value='folder' ;;
+    'sandbox --stress') value='nothing' ;;
+    'sandbox --color') value='choice auto always never' ;;
+    'sandbox canary --listen') value='nothing' ;;
+    'sandbox canary --dns-port') value='nothing' ;;
+    'sandbox canary --http-port') value='nothing' ;;
+    'sandbox canary --seconds') value='nothing' ;;
+    'sandbox bait --zone') value='nothing' ;;
+    'sandbox declared --format') value='choice text json' ;;
+    'sandbox declared --require') value='routes' ;;
+    'sandbox declared --signatures') value='folder' ;;
+    'sandbox declared --color') value='choice auto always never' ;;
+    'explain --signatures') value='folder' ;;
+    'explain --color') value='choice auto always never' ;;
+    esac
+}
+
+_repoguard_words() {
     local word
-    for word in $words; do
+    for word; do
         [[ $word != "$current"* ]] || COMPREPLY+=("$word")
     done
+}
+
+_repoguard_offer() {
+    local -a names
+    case $1 in
+    path) compopt -o default ;;
+    folder) compopt -o dirnames ;;
+    choice*)
+        read -ra names <<<"${1#choice}"
+        _repoguard_words "${names[@]}"
+        ;;
+    rule) ((${#operands[@]})) || _repoguard_words "${_repoguard_rules[@]}" ;;
+    routes) _repoguard_words "${_repoguard_routes[@]/#/${current%"${current##*,}"}}" ;;
+    command) _repoguard_command "${operands[*]}" && _repoguard_words "${below[@]}" ;;
+    program)
+        compopt -o default -o filenames
+        ((${#operands[@]})) || [[ $current == */* ]] ||
+            mapfile -t COMPREPLY < <(compgen -c -- "$current")
+        ;;
+    esac
+}
+
+_repoguard() {
+    local current=$2 command='' word operand passes_on value='' glued='' options_ended=''
+    local -a options below operands=()
+    COMPREPLY=()
+    _repoguard_command ''
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        # bash makes three words of --name=value, and of host:port.
+        if [[ $word == [=:] ]]; then
+            glued=1
+        elif [[ $glued$value ]]; then
+            glued='' value=''
+        elif [[ " ${below[*]} " == *" $word "* ]]; then
+            command=${command:+$command }$word
+            _repoguard_command "$command"
+        elif [[ $options_ended || $word != -* ]]; then
+            operands+=("$word") below=() options_ended=${options_ended:-$passes_on}
+        elif [[ $word == -- ]]; then
+            below=() options_ended=1
+        else
+            below=()
+            _repoguard_option "$command $word"
+        fi
+    done
+
+    if [[ $value ]]; then
+        _repoguard_offer "$value"
+    elif [[ ! $options_ended && $current == -* ]]; then
+        _repoguard_words "${options[@]}"
+    elif ((${#below[@]})); then
+        _repoguard_words "${below[@]}"
+    elif [[ $operand ]]; then
+        _repoguard_offer "$operand"
+    else
+        _repoguard_words "${options[@]}"
+    fi
 }
 
 complete -F _repoguard repoguard

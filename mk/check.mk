@@ -4,7 +4,8 @@
 TEST_SOURCES := $(sort $(wildcard tests/*.c tests/*/*.c))
 TESTS := $(patsubst tests/%_test.c,%,$(filter %_test.c,$(TEST_SOURCES)))
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-TEST_FLAGS = -Itests $(TEST_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"'
+TEST_FLAGS = -Itests $(TEST_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' \
+	-DCHECKOUT_FOLDER='"$(CURDIR)"' -DREPOGUARD_VERSION_DATE='"$(VERSION_DATE)"'
 C_FILES := $(SOURCES) $(TEST_SOURCES) $(wildcard src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SHELL_SCRIPTS := $(filter-out %.awk,$(wildcard .ci/run scripts/* completions/*.bash))
 

@@ -2,17 +2,23 @@
 # that installing needs no test library. Run `make generate` after changing either.
 
 COMPLETIONS := $(BUILD)/tests/tools/completions
+MANUAL := $(BUILD)/tests/tools/manual
 REFERENCE := $(BUILD)/tests/tools/reference
 
 .PHONY: generate
 
-generate: $(COMPLETIONS) $(REFERENCE)
-	@$(COMPLETIONS) bash >completions/repoguard.bash
-	@$(COMPLETIONS) zsh >completions/_repoguard
-	@$(COMPLETIONS) fish >completions/repoguard.fish
+generate: $(COMPLETIONS) $(MANUAL) $(REFERENCE)
+	@$(COMPLETIONS) bash <tests/tools/shells/bash >completions/repoguard.bash
+	@$(COMPLETIONS) zsh <tests/tools/shells/zsh >completions/_repoguard
+	@$(COMPLETIONS) fish <tests/tools/shells/fish >completions/repoguard.fish
+	@rm -rf man && mkdir man && $(MANUAL) man
 	@$(REFERENCE) rules >docs/rules.md
 	@$(REFERENCE) tools >docs/tools.md
 
+# It holds the version and its date.
+$(MANUAL).o: Makefile
+
 # These tests compare the files with what would be made now.
 $(BUILD)/tests/cli/completions_test: | $(COMPLETIONS)
+$(BUILD)/tests/docs/manual_test: | $(MANUAL)
 $(BUILD)/tests/docs/reference_test: | $(REFERENCE)

@@ -65,7 +65,7 @@ BEGIN {
 
 /^#+ / && !level && substr($0, length($1) + 2) == heading {
     level = length($1)
-    printf ".TH %s 5 %s \"repoguard %s\" \"repoguard manual\"\n", toupper(name), date, version
+    printf ".TH %s 5 %s \"repoguard %s\" \"\"\n", toupper(name), date, version
     printf ".nh\n.ad l\n.SH NAME\n%s \\- %s\n.SH DESCRIPTION\n", name, summary
     block = "heading"
     next

@@ -22,6 +22,7 @@ const struct option option_require = {
     .name = "--require",
     .value = "ROUTE,...",
     .help = "Exit 3 if one of these routes is unknown",
+    .completion = COMPLETE_ROUTES,
 };
 
 static struct str no_such_route(struct arena *arena, struct str name)

@@ -1,5 +1,5 @@
-/* What a command and an option are. Each is described once, and the parser, the help and the shell
- * completions all work from that description. */
+/* What a command and an option are. Each is described once, and the parser, the help, the manual
+ * pages and the shell completions all work from that description. */
 #ifndef REPOGUARD_CLI_COMMAND_H
 #define REPOGUARD_CLI_COMMAND_H
 
@@ -17,7 +17,9 @@ enum completion {
     COMPLETE_PATH,
     COMPLETE_FOLDER,
     COMPLETE_RULE,
-    COMPLETE_COMMAND
+    COMPLETE_ROUTES, /* a list, between commas */
+    COMPLETE_COMMAND,
+    COMPLETE_PROGRAM /* and files for its arguments */
 };
 
 struct option {

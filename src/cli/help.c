@@ -9,16 +9,15 @@ enum {
     TERM_COLUMNS = 24
 };
 
-static void add_usage(struct page *page, const struct command *command)
+struct str help_usage(struct arena *arena, const struct command *command)
 {
-    struct buf usage = {.arena = page->arena};
-    buf_format(&usage, "Usage: repoguard %s [OPTION...]",
-               command->name ? command->name : "COMMAND");
+    struct buf usage = {.arena = arena};
+    buf_format(&usage, "repoguard %s [OPTION...]", command->name ? command->name : "COMMAND");
     if (command->operand && command->needs_operands)
         buf_format(&usage, " %s", command->operand);
     else if (command->operand)
         buf_format(&usage, " [%s%s]", command->operand, command->operand_repeats ? "..." : "");
-    page_paragraph(page, 0, INK_PLAIN, buf_str(&usage));
+    return buf_str(&usage);
 }
 
 static void add_description(struct page *page, struct str description)
@@ -44,30 +43,36 @@ static void add_commands(struct page *page, const struct command *above)
     }
 }
 
-static void add_option(struct page *page, const struct option *option)
+struct str help_option_meaning(struct arena *arena, const struct option *option)
 {
-    struct buf term = {.arena = page->arena}, meaning = {.arena = page->arena};
-    if (option->alias)
-        buf_format(&term, "%s, ", option->alias);
-    buf_add(&term, str_from(option->name));
-    if (option->value)
-        buf_format(&term, " %s", option->value);
-
+    struct buf meaning = {.arena = arena};
     buf_add(&meaning, str_from(option->help));
-    struct strs choices = option_choices(page->arena, option);
+    struct strs choices = option_choices(arena, option);
     VEC_EACH (choice, choices) {
         bool usual = str_equal(*choice, str_from(option->fallback));
         buf_format(&meaning, "%s %.*s%s", choice == choices.items ? ":" : ",", STR_ARG(*choice),
                    usual ? " (default)" : "");
     }
-    page_definition(page, TERM_COLUMNS, buf_str(&term), buf_str(&meaning));
+    return buf_str(&meaning);
+}
+
+static void add_option(struct page *page, const struct option *option)
+{
+    struct buf term = {.arena = page->arena};
+    if (option->alias)
+        buf_format(&term, "%s, ", option->alias);
+    buf_add(&term, str_from(option->name));
+    if (option->value)
+        buf_format(&term, " %s", option->value);
+    page_definition(page, TERM_COLUMNS, buf_str(&term), help_option_meaning(page->arena, option));
 }
 
 int help_print(struct arena *arena, const struct command *command)
 {
     struct buf out = {.arena = arena};
     struct page page = page_on(&out, console_style(CONSOLE_OUTPUT));
-    add_usage(&page, command);
+    page_paragraph(&page, 0, INK_PLAIN,
+                   str_concat(arena, S("Usage: "), help_usage(arena, command)));
     add_description(&page, str_from(command->description));
     add_commands(&page, command);
     page_heading(&page, S("Options"));

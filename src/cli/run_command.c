@@ -153,7 +153,7 @@ const struct command run_command = {
     .operand_repeats = true,
     .needs_operands = true,
     .passes_on = true,
-    .completion = COMPLETE_PATH,
+    .completion = COMPLETE_PROGRAM,
     .options =
         (const struct option *const[]){&option_fail_on, &option_all, &option_accept, &option_policy,
                                        &option_signatures, &option_ci_profile, &option_color,

@@ -1,96 +1,156 @@
+/* Presses Tab in each real shell, where `repoguard` is a function that shows its arguments. */
+#include "cli/commands.h"
 #include "support/scratch.h"
+#include "support/terminal.h"
 #include "support/testing.h"
 
-#include <unistd.h>
+#define PROMPT "ready>"
 
-/* Tests run from the top of the checkout. */
-static const char *checkout(void)
-{
-    static char path[4096];
-    assert_non_null(getcwd(path, sizeof path));
-    return path;
-}
+struct shell {
+    const char *name, *file;
+    const char *start; /* reads the file `setup` */
+    const char *setup;
+};
 
-static const char *folder_with(const char *shell)
-{
-    const char *folder = scratch_folder();
-    if (scratch_run(folder, "command -v %s", shell).status != 0) {
-        print_message("%s is not installed\n", shell);
-        skip();
-    }
-    return folder;
-}
+static const struct shell bash = {
+    "bash",
+    "repoguard.bash",
+    "bash --noprofile --rcfile setup -i",
+    "PS1='" PROMPT "'; . ./repoguard.bash; repoguard() { printf '[%s]' \"$@\"; echo .; }\n",
+};
+
+static const struct shell zsh = {
+    "zsh",
+    "_repoguard",
+    "cp setup .zshrc && ZDOTDIR=. zsh --no-globalrcs -i",
+    "PS1='" PROMPT "'; fpath=($PWD $fpath); autoload compinit; compinit -D -u\n"
+    "repoguard() { printf '[%s]' \"$@\"; echo .; }\n",
+};
+
+static const struct shell fish = {
+    "fish",
+    "repoguard.fish",
+    "fish --no-config --init-command 'source setup' -i",
+    "function fish_prompt; printf '" PROMPT "'; end; source repoguard.fish\n"
+    "function repoguard; printf '[%s]' $argv; echo .; end\n",
+};
 
 TEST(the_files_are_what_the_tables_give)
 {
-    static const char *const files[][2] = {
-        {"bash", "completions/repoguard.bash"},
-        {"zsh", "completions/_repoguard"},
-        {"fish", "completions/repoguard.fish"},
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        struct str fresh = scratch_must(scratch_folder(), "'%s/tests/tools/completions' %s",
-                                        BUILD_FOLDER, files[i][0]);
-        if (!str_equal(fresh, scratch_read(checkout(), files[i][1])))
-            fail_msg("%s is out of date: run `make generate`", files[i][1]);
+    static const struct shell *const shells[] = {&bash, &zsh, &fish, NULL};
+    for (const struct shell *const *each = shells; *each; each++) {
+        const struct shell *shell = *each;
+        struct str fresh = scratch_must(
+            scratch_folder(), "'%s/tests/tools/completions' %s <'%s/tests/tools/shells/%s'",
+            BUILD_FOLDER, shell->name, CHECKOUT_FOLDER, shell->name);
+        if (!str_equal(fresh, scratch_read("completions", shell->file)))
+            fail_msg("completions/%s is out of date: run `make generate`", shell->file);
     }
 }
 
-static struct str bash_offers(const char *words)
+static struct terminal start(const struct shell *shell)
 {
-    return scratch_must(folder_with("bash"),
-                        "bash -c '. \"$0\"; COMP_WORDS=(repoguard \"$@\"); COMP_CWORD=$#;"
-                        " _repoguard repoguard \"${!#}\" \"${COMP_WORDS[$# - 1]}\";"
-                        " echo \"${COMPREPLY[*]}\"' '%s/completions/repoguard.bash' %s",
-                        checkout(), words);
+    const char *folder = scratch_folder();
+    if (scratch_run(folder, "command -v %s", shell->name).status != 0) {
+        print_message("%s is not installed\n", shell->name);
+        skip();
+    }
+    scratch_write(folder, shell->file, scratch_read("completions", shell->file));
+    scratch_write(folder, "setup", str_from(shell->setup));
+    scratch_write(folder, "my project.zip", S(""));
+    scratch_write(folder, "own rules/tool.ini", S(""));
+    scratch_write(folder, "own.txt", S(""));
+    scratch_must(folder, "mkdir bin && touch bin/some-agent && chmod +x bin/some-agent");
+    return terminal_start(
+        folder,
+        str_format(test_arena(), "export TERM=dumb PATH=$PWD/bin:$PATH; %s", shell->start).ptr);
 }
 
-TEST(bash_completes_commands_options_values_and_rules)
+/* The terminal is left just after the arguments that the shell passed. */
+static void assert_completes(struct terminal *terminal, const char *keys, const char *arguments)
 {
-    assert_str(bash_offers("sc"), "scan\n");
-    assert_str(bash_offers("--v"), "--version\n");
-    assert_str(bash_offers("scan x --fa"), "--fail-on\n");
-    assert_str(bash_offers("scan --format j"), "json\n");
-    assert_str(bash_offers("scan --format = b"), "brief\n");
-    assert_str(bash_offers("help ex"), "explain\n");
-    assert_str(bash_offers("sand"), "sandbox\n");
-    assert_str(bash_offers("sandbox ca"), "canary\n");
-    assert_str(bash_offers("sandbox --dn"), "--dns\n");
-    assert_str(bash_offers("sandbox canary --dn"), "--dns-port\n");
-    assert_contains(bash_offers("explain git-fsm"), "git-fsmonitor");
+    terminal_answer(terminal, PROMPT, str_format(test_arena(), "repoguard %s\r", keys).ptr);
+    size_t start = terminal->seen;
+    terminal_answer(terminal, "].\r\n", "");
+    assert_contains(str_skip(buf_str(&terminal->screen), start),
+                    str_format(test_arena(), "%s.", arguments).ptr);
 }
 
-static struct str fish_offers(const char *words)
+static void try_shell(const struct shell *shell)
 {
-    return scratch_must(folder_with("fish"),
-                        "fish --no-config -c 'source $argv[1]; complete -C \"repoguard %s\"'"
-                        " '%s/completions/repoguard.fish' | cut -f1",
-                        words, checkout());
+    static const char *const cases[][2] = {
+        {"sca\t", "[scan]"},
+        {"--ver\t", "[--version]"},
+        {"sandbox can\t", "[sandbox][canary]"},
+        {"sandbox canary --dn\t", "[sandbox][canary][--dns-port]"},
+        {"help sandbox dec\t", "[help][sandbox][declared]"},
+        {"scan x --base\t", "[scan][x][--baseline]"},
+        {"scan --format js\t", "[scan][--format][json]"},
+        {"scan --format=br\t", "[scan][--format=brief]"},
+        {"git-args --format nu\t", "[git-args][--format][null]"},
+        {"scan my\t", "[scan][my project.zip]"},
+        {"scan --accept id:high --all my\t", "[scan][--accept][id:high][--all][my project.zip]"},
+        {"scan --policy=my\t", "[scan][--policy=my project.zip]"},
+        {"scan --signatures ow\tx", "[scan][--signatures][own rules/x]"},
+        {"scan --accept my\t", "[scan][--accept][my]"},
+        {"scan -- --form\t", "[scan][--][--form]"},
+        {"explain git-fsmo\t", "[explain][git-fsmonitor]"},
+        {"sandbox --require dns,netw\t", "[sandbox][--require][dns,network]"},
+        {"run --all -- some-ag\t", "[run][--all][--][some-agent]"},
+        {"run -- some-agent my\t", "[run][--][some-agent][my project.zip]"},
+    };
+    struct terminal terminal = start(shell);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_completes(&terminal, cases[i][0], cases[i][1]);
+    terminal_answer(&terminal, PROMPT, "exit 0\r");
+    assert_int_equal(terminal_finish(&terminal), 0);
 }
 
-TEST(fish_completes_commands_options_values_and_rules)
+TEST(tab_completes_in_bash)
 {
-    assert_str(fish_offers("sca"), "scan\n");
-    assert_str(fish_offers("scan x --fai"), "--fail-on\n");
-    assert_str(fish_offers("scan --format js"), "json\n");
-    assert_str(fish_offers("sandbox can"), "canary\n");
-    assert_str(fish_offers("sandbox canary --dn"), "--dns-port\n");
-    assert_contains(fish_offers("explain git-fsm"), "git-fsmonitor");
+    try_shell(&bash);
 }
 
-TEST(zsh_reads_its_file)
+TEST(tab_completes_in_zsh)
 {
-    assert_str(scratch_must(folder_with("zsh"), "zsh -n '%s/completions/_repoguard'", checkout()),
-               "");
+    try_shell(&zsh);
+}
+
+TEST(tab_completes_in_fish)
+{
+    try_shell(&fish);
+}
+
+static void assert_offers_the_options_of_the_help(const char *name)
+{
+    const char *folder = scratch_folder();
+    struct str in_help = scratch_must(
+        folder, "repoguard %s --help | sed -En 's/^  (-., )?(--[a-z-]+).*/\\2/p'", name);
+    struct str offered =
+        scratch_must(folder,
+                     "bash -c '. \"$0\"; COMP_WORDS=(repoguard \"$@\" -); COMP_CWORD=$(($# + 1));"
+                     " _repoguard repoguard -; printf \"%%s\\n\" \"${COMPREPLY[@]}\"'"
+                     " '%s/completions/repoguard.bash' %s",
+                     CHECKOUT_FOLDER, name);
+    assert_contains(in_help, "--help");
+    assert_str(offered, str_cstring(test_arena(), in_help));
+}
+
+TEST(each_command_offers_the_options_of_its_help)
+{
+    assert_offers_the_options_of_the_help("");
+    for (const struct command *const *command = commands; *command; command++)
+        assert_offers_the_options_of_the_help((*command)->name);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_files_are_what_the_tables_give),
-        cmocka_unit_test(bash_completes_commands_options_values_and_rules),
-        cmocka_unit_test(fish_completes_commands_options_values_and_rules),
-        cmocka_unit_test(zsh_reads_its_file),
+        cmocka_unit_test(tab_completes_in_bash),
+        cmocka_unit_test(tab_completes_in_zsh),
+        cmocka_unit_test(tab_completes_in_fish),
+        cmocka_unit_test(each_command_offers_the_options_of_its_help),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
