@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/console.h"
-#include "surfaces/matcher.h"
+#include "surfaces/check.h"
 
 static const char *format_choice(size_t index)
 {

@@ -7,8 +7,4 @@
 /* Adds every handoff of the tree to the scan, and a gap for each file that cannot be examined. */
 void surfaces_survey(struct scan *scan);
 
-/* Checks what the kinds cannot: that each stanza names a shape and a format that exist, and that
- * the two fit. False with a message that gives file and line. */
-bool surfaces_check(struct str *error, struct arena *arena, const struct signatures *signatures);
-
 #endif
