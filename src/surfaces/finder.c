@@ -32,6 +32,7 @@ struct watches {
 
 struct finder {
     struct scan *scan;
+    struct budget unspent;            /* what each watch starts with */
     struct map by_pattern;            /* struct watch */
     struct map by_name, by_extension; /* struct watches */
     struct watches others;
@@ -68,23 +69,21 @@ static bool applies_among_dependencies(const struct stanza *surface)
     return trigger_named(stanza_get(surface, "trigger")) <= TRIGGER_ACTIVITY;
 }
 
-static void add_watch(struct finder *finder, const struct stanza *surface, struct str pattern)
+static struct watch *watch_for(struct finder *finder, struct str pattern)
 {
     struct arena *arena = finder->scan->arena;
     struct watch *watch = MAP_ENSURE(arena, &finder->by_pattern, pattern, struct watch);
-    if (!watch->surfaces.count) {
-        watch->budget = BUDGET_OPEN(finder->scan, LIMIT_CLAIMS);
-        watch->wants_folder = str_ends(pattern, S("/"));
-        pattern.len -= watch->wants_folder;
-        str_cut(&watch->first, &watch->rest, pattern, '/');
-        watch->first = str_lower(arena, watch->first);
-        struct watches *shelf = shelf_for(finder, watch->first);
-        VEC_PUSH(arena, shelf,
-                 (struct shelved){watch, letters_of(watch->first) & ~letters_of(S("*?"))});
-    }
-    VEC_PUSH(arena, &watch->surfaces, surface);
-    if (applies_among_dependencies(surface))
-        VEC_PUSH(arena, &watch->among_dependencies, surface);
+    if (watch->surfaces.count)
+        return watch;
+    watch->budget = finder->unspent;
+    watch->wants_folder = str_ends(pattern, S("/"));
+    pattern.len -= watch->wants_folder;
+    str_cut(&watch->first, &watch->rest, pattern, '/');
+    watch->first = str_lower(arena, watch->first);
+    struct watches *shelf = shelf_for(finder, watch->first);
+    uint64_t letters = letters_of(watch->first) & ~letters_of(S("*?"));
+    VEC_PUSH(arena, shelf, (struct shelved){watch, letters});
+    return watch;
 }
 
 static void watch_surface(struct finder *finder, const struct stanza *surface)
@@ -94,8 +93,13 @@ static void watch_surface(struct finder *finder, const struct stanza *surface)
     struct strs patterns = {0};
     VEC_EACH (pattern, written)
         glob_expand_braces(&patterns, arena, *pattern);
-    VEC_EACH (pattern, patterns)
-        add_watch(finder, surface, *pattern);
+    bool applies_everywhere = applies_among_dependencies(surface);
+    VEC_EACH (pattern, patterns) {
+        struct watch *watch = watch_for(finder, *pattern);
+        VEC_PUSH(arena, &watch->surfaces, surface);
+        if (applies_everywhere)
+            VEC_PUSH(arena, &watch->among_dependencies, surface);
+    }
 }
 
 static struct sighting *sighting_of(struct finder *finder, struct entry file)
@@ -193,7 +197,7 @@ static int by_path(const void *left, const void *right)
 
 static struct sightings search(struct scan *scan)
 {
-    struct finder finder = {.scan = scan};
+    struct finder finder = {.scan = scan, .unspent = BUDGET_OPEN(scan, LIMIT_CLAIMS)};
     struct stanzas surfaces = signatures_of_kind(scan->signatures, "surface");
     VEC_EACH (surface, surfaces)
         watch_surface(&finder, *surface);

@@ -9,6 +9,7 @@
 struct way {
     struct str at;
     size_t literalness;
+    shape *read; /* that takes what lies at its end */
 };
 
 struct ways {
@@ -17,14 +18,20 @@ struct ways {
 
 /* How a stanza selects values, worked out once for all its files. */
 struct plan {
+    shape *read;
     doc_reader *reader; /* NULL if its shape takes the file as a whole */
     bool is_strict;     /* its tool does not recover from damage */
     struct ways ways;
 };
 
+struct matcher {
+    struct scan *scan;
+    struct map plans; /* by stanza */
+};
+
 struct candidate {
     struct match match;
-    size_t literalness;
+    const struct way *way;
     size_t *best; /* the highest literalness of all that select this value */
 };
 
@@ -34,6 +41,8 @@ struct selection {
     VEC(struct candidate) candidates;
     struct map best; /* the highest literalness, by value and key */
     bool is_full;
+    doc_reader *reader; /* the last to be used, which is usually that of the next stanza too */
+    const struct parsed *parsed;
     struct problem damage; /* from which the file's own tool would not recover */
 };
 
@@ -51,42 +60,44 @@ static size_t *best_for(struct selection *selection, const struct match *match)
     return MAP_ENSURE(selection->arena, &selection->best, key, size_t);
 }
 
-static void add_candidate(struct selection *selection, struct candidate candidate)
+static void add_candidate(struct selection *selection, const struct match *match,
+                          const struct way *way)
 {
-    selection->is_full = !match_affords_value(&candidate.match);
+    selection->is_full = !match_affords_value(match);
     if (selection->is_full)
         return;
-    candidate.best = best_for(selection, &candidate.match);
-    if (candidate.literalness > *candidate.best)
-        *candidate.best = candidate.literalness;
-    VEC_PUSH(selection->arena, &selection->candidates, candidate);
+    size_t *best = best_for(selection, match);
+    if (way->literalness > *best)
+        *best = way->literalness;
+    VEC_PUSH(selection->arena, &selection->candidates, (struct candidate){*match, way, best});
 }
 
-/* A repeated key is visited each time, because its readers differ on which one wins. */
-static void select_values(struct selection *selection, struct candidate from, struct str at)
+/* Goes the rest of a way, from its part `at`. A repeated key is visited each time, because its
+ * readers differ on which one wins. */
+static void select_values(struct selection *selection, const struct match *from,
+                          const struct way *way, struct str at)
 {
     struct str wanted;
     struct str rest = at;
     if (!str_next_field(&wanted, &rest, '/')) {
-        add_candidate(selection, from);
+        add_candidate(selection, from, way);
         return;
     }
     bool any_depth = str_is(wanted, "**");
     if (any_depth)
-        select_values(selection, from, rest);
+        select_values(selection, from, way, rest);
 
-    VEC_EACH (member, from.match.value->members) {
+    VEC_EACH (member, from->value->members) {
         if (selection->is_full)
             return;
-        if (glob_match(wanted, member->key))
-            select_values(
-                selection,
-                (struct candidate){match_member(&from.match, member), from.literalness, NULL},
-                any_depth ? at : rest);
+        if (!glob_match(wanted, member->key))
+            continue;
+        struct match inner = match_member(from, member);
+        select_values(selection, &inner, way, any_depth ? at : rest);
     }
 }
 
-static struct ways ways_of(struct arena *arena, const struct stanza *surface)
+static struct ways ways_of(struct arena *arena, const struct stanza *surface, shape *read)
 {
     struct strs written = {0};
     VEC_EACH (setting, surface->settings)
@@ -96,41 +107,44 @@ static struct ways ways_of(struct arena *arena, const struct stanza *surface)
         VEC_PUSH(arena, &written, S(""));
     struct ways ways = {0};
     VEC_EACH (at, written)
-        VEC_PUSH(arena, &ways, (struct way){*at, literalness_of(*at)});
+        VEC_PUSH(arena, &ways, (struct way){*at, literalness_of(*at), read});
     return ways;
 }
 
-static const struct plan *plan_of(struct scan *scan, const struct stanza *surface)
+static const struct plan *plan_of(struct matcher *matcher, const struct stanza *surface)
 {
-    struct plan *plan = SCAN_MEMO(scan, S("plans"), MAP_KEY(surface), struct plan);
-    if (!plan->ways.count) {
-        struct str format = stanza_get(surface, "format");
-        *plan = (struct plan){reader_of_format(format), str_is(format, "json"),
-                              ways_of(scan->arena, surface)};
-    }
+    struct plan *plan = map_get(&matcher->plans, MAP_KEY(surface));
+    if (plan)
+        return plan;
+    struct arena *arena = matcher->scan->arena;
+    struct str format = stanza_get(surface, "format");
+    shape *read = shape_named(stanza_get(surface, "shape"))->read;
+    plan = ARENA_NEW(arena, struct plan);
+    *plan = (struct plan){read, reader_of_format(format), str_is(format, "json"),
+                          ways_of(arena, surface, read)};
+    map_put(arena, &matcher->plans, str_copy(arena, MAP_KEY(surface)), plan);
     return plan;
 }
 
-static void select_in_file(struct selection *selection, struct match match, const struct plan *plan)
+static void select_in_file(struct selection *selection, struct match *match,
+                           const struct plan *plan)
 {
-    const struct parsed *parsed = scan_parse_config(match.scan, match.file, plan->reader);
+    if (selection->reader != plan->reader)
+        selection->parsed = scan_parse_config(match->scan, match->file, plan->reader);
+    selection->reader = plan->reader;
     if (plan->is_strict)
-        selection->damage = parsed->damage;
-    VEC_EACH (root, parsed->roots) {
-        match.root = match.value = *root;
+        selection->damage = selection->parsed->damage;
+    VEC_EACH (root, selection->parsed->roots) {
+        match->root = match->value = *root;
         VEC_EACH (way, plan->ways)
-            select_values(selection, (struct candidate){match, way->literalness, NULL}, way->at);
+            select_values(selection, match, way, way->at);
     }
 }
 
-static void apply_shape(const struct match *match)
-{
-    shape_named(stanza_get(match->surface, "shape"))->read(match);
-}
-
-static void survey_file(struct entries *included, struct scan *scan,
+static void survey_file(struct entries *included, struct matcher *matcher,
                         const struct sighting *sighting)
 {
+    struct scan *scan = matcher->scan;
     struct arena scratch = {0};
     struct selection selection = {.arena = &scratch};
     size_t handoffs_before = scan->handoffs.count;
@@ -140,16 +154,16 @@ static void survey_file(struct entries *included, struct scan *scan,
                               .file = sighting->file,
                               .included = included,
                               .project = claim->project};
-        const struct plan *plan = plan_of(scan, claim->surface);
+        const struct plan *plan = plan_of(matcher, claim->surface);
         if (plan->reader)
-            select_in_file(&selection, match, plan);
+            select_in_file(&selection, &match, plan);
         else
-            apply_shape(&match);
+            plan->read(&match);
     }
 
     VEC_EACH (candidate, selection.candidates)
-        if (candidate->literalness == *candidate->best)
-            apply_shape(&candidate->match);
+        if (candidate->way->literalness == *candidate->best)
+            candidate->way->read(&candidate->match);
     /* What could be recovered is reported. Where that is nothing, silence would read as clean. */
     if (selection.damage.cause && scan->handoffs.count == handoffs_before)
         scan_add_config_gap(scan, sighting->file, selection.damage);
@@ -157,17 +171,18 @@ static void survey_file(struct entries *included, struct scan *scan,
 }
 
 /* Each included file is read once for each tool, by the stanzas of the file that leads to it. */
-static void survey_with_includes(struct scan *scan, const struct sighting *first)
+static void survey_with_includes(struct matcher *matcher, const struct sighting *first)
 {
+    struct scan *scan = matcher->scan;
     struct entries included = {0};
-    survey_file(&included, scan, first);
+    survey_file(&included, matcher, first);
     for (size_t i = 0; i < included.count; i++) {
         struct sighting sighting = *first;
         sighting.file = included.items[i];
         const char *topic = str_cstring(scan->arena, first->claims.items[0].surface->name);
         size_t next = scan->handoffs.count;
         if (scan_first_visit(scan, sighting.file.node, topic))
-            survey_file(&included, scan, &sighting);
+            survey_file(&included, matcher, &sighting);
         for (; next < scan->handoffs.count; next++)
             VEC_PUSH(scan->arena, &scan->handoffs.items[next].chain,
                      (struct step){first->file.path, 1, S("includes this file"), 1});
@@ -176,7 +191,8 @@ static void survey_with_includes(struct scan *scan, const struct sighting *first
 
 void surfaces_survey(struct scan *scan)
 {
+    struct matcher matcher = {.scan = scan};
     struct sightings sightings = finder_search(scan);
     VEC_EACH (sighting, sightings)
-        survey_with_includes(scan, *sighting);
+        survey_with_includes(&matcher, *sighting);
 }
