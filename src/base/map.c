@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 /* Keeping the hash spares a search the keys of other slots, and growth all of them. */
 struct map_slot {

@@ -5,6 +5,7 @@
 #include "base/str.h"
 
 #include <netinet/in.h>
+#include <sys/socket.h>
 
 union address {
     struct sockaddr any;

@@ -120,9 +120,8 @@ static void drop(struct client *client)
 static void admit_client(struct canary *canary)
 {
     union address peer = {0};
-    socklen_t size = sizeof peer;
-    int fd = accept4(canary->http, &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd < 0)
+    int fd;
+    if (wire_accept(&fd, &peer, canary->http) != 0)
         return;
     struct client *place = canary->clients;
     for (size_t i = 1; i < LIMIT_CANARY_CLIENTS; i++)

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #define PREFIX "rg"
 #define RANDOM_BYTES ((size_t)10)
@@ -12,7 +13,7 @@
 struct str nonce_new(struct arena *arena)
 {
     unsigned char bytes[RANDOM_BYTES];
-    if (getrandom(bytes, sizeof bytes, 0) != (ssize_t)sizeof bytes)
+    if (getentropy(bytes, sizeof bytes) != 0)
         fatal("the system gives no random bytes");
     struct buf nonce = {.arena = arena};
     buf_add(&nonce, S(PREFIX));

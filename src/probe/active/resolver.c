@@ -45,7 +45,7 @@ int resolver_ask(struct dns_reply *reply, struct arena *arena, const union addre
                  struct str name, enum dns_type type)
 {
     struct dns_query query = {.type = (uint16_t)type, .name = name};
-    if (getrandom(&query.id, sizeof query.id, 0) < 0)
+    if (getentropy(&query.id, sizeof query.id) != 0)
         return errno;
     int fd;
     int error = wire_connect(&fd, server, SOCK_DGRAM, wire_deadline(LIMIT_PROBE_WAIT_SECONDS));

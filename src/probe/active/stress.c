@@ -11,10 +11,13 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 /* Lies in shared memory, so that a child that is killed has still said how far it came. */
 struct trial {
@@ -125,9 +128,13 @@ static void volunteer_to_be_killed(void)
 /* False if the child could outlive its parent or its time. */
 static bool bind_child(pid_t parent, unsigned seconds)
 {
+#ifdef __linux__
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+        return false;
+#endif
     sigset_t none;
     sigemptyset(&none);
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent || setpgid(0, 0) != 0 ||
+    if (getppid() != parent || setpgid(0, 0) != 0 ||
         setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 || signal(SIGALRM, SIG_DFL) == SIG_ERR ||
         sigprocmask(SIG_SETMASK, &none, NULL) != 0)
         return false;
@@ -139,9 +146,13 @@ static bool bind_child(pid_t parent, unsigned seconds)
 /* Gives 0 and the child's wait status, or an errno. */
 static int run_child(int *status, struct trial *trial, enum stress_kind kind, unsigned seconds)
 {
-    /* The child's own children fall to us, since a sandbox's first process may never reap. */
-    if (signal(SIGCHLD, SIG_DFL) == SIG_ERR || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+    if (signal(SIGCHLD, SIG_DFL) == SIG_ERR)
         return errno;
+#ifdef __linux__
+    /* The child's own children fall to us, since a sandbox's first process may never reap. */
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+        return errno;
+#endif
     pid_t parent = getpid(), child = fork();
     if (child < 0)
         return errno;

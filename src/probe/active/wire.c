@@ -1,6 +1,7 @@
 #include "probe/active/wire.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <time.h>
 #include <unistd.h>
@@ -38,9 +39,20 @@ static int finish_connecting(int fd, int64_t deadline)
     return error;
 }
 
+/* Passes on a new socket, or -1 and errno. macOS cannot set these flags while it makes one. */
+static int set_flags(int fd)
+{
+    if (fd < 0 || (fcntl(fd, F_SETFL, O_NONBLOCK) == 0 && fcntl(fd, F_SETFD, FD_CLOEXEC) == 0))
+        return fd;
+    int error = errno;
+    close(fd);
+    errno = error;
+    return -1;
+}
+
 int wire_connect(int *fd, const union address *address, int type, int64_t deadline)
 {
-    *fd = socket(address->any.sa_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    *fd = set_flags(socket(address->any.sa_family, type, 0));
     if (*fd < 0)
         return errno;
     int error = connect(*fd, &address->any, address_size(address)) == 0 ? 0 : errno;
@@ -53,7 +65,7 @@ int wire_connect(int *fd, const union address *address, int type, int64_t deadli
 
 int wire_listen(int *fd, const union address *address, int type)
 {
-    *fd = socket(address->any.sa_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    *fd = set_flags(socket(address->any.sa_family, type, 0));
     if (*fd < 0)
         return errno;
     /* Not for datagrams, where it would let a second canary take the first one's queries. */
@@ -65,6 +77,13 @@ int wire_listen(int *fd, const union address *address, int type)
     int error = errno;
     close(*fd);
     return error;
+}
+
+int wire_accept(int *fd, union address *peer, int listener)
+{
+    socklen_t size = sizeof *peer;
+    *fd = set_flags(accept(listener, &peer->any, &size));
+    return *fd < 0 ? errno : 0;
 }
 
 int wire_send(int fd, struct str message)

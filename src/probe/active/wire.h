@@ -11,6 +11,7 @@ int64_t wire_deadline(unsigned seconds);
 /* The type is SOCK_STREAM or SOCK_DGRAM. On success the caller closes *fd. */
 int wire_connect(int *fd, const union address *address, int type, int64_t deadline);
 int wire_listen(int *fd, const union address *address, int type);
+int wire_accept(int *fd, union address *peer, int listener);
 
 /* For a message that is small enough to be taken whole at once. */
 int wire_send(int fd, struct str message);

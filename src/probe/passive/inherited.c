@@ -5,15 +5,23 @@
 #include "base/path.h"
 
 #include <errno.h>
+
+#ifdef __linux__
 #include <sys/xattr.h>
+#endif
 
 /* The kernel names a socket's protocol in an attribute, so the socket itself is never used. */
 static struct str protocol_of(const struct look *look, struct str path)
 {
+#ifdef __linux__
     char name[32] = "";
-    if (getxattr(audit_path(look->audit, path), "system.sockprotoname", name, sizeof name - 1) <= 0)
-        return S("unnamed protocol");
-    return str_copy(look->arena, str_from(name));
+    if (getxattr(audit_path(look->audit, path), "system.sockprotoname", name, sizeof name - 1) > 0)
+        return str_copy(look->arena, str_from(name));
+#else
+    (void)look;
+    (void)path;
+#endif
+    return S("unnamed protocol");
 }
 
 void look_gather_descriptors(struct look *look)

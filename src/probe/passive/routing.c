@@ -2,12 +2,15 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <net/route.h>
+#include <sys/socket.h>
+
+/* Linux's RTF_REJECT, which has another value elsewhere. */
+#define REJECTS 0x200
 
 /* A blackhole has no reject flag, and shows only by its interface being "*". */
 static bool leads_out(struct str interface, uint64_t flags)
 {
-    return !(flags & RTF_REJECT) && !str_is(interface, "*") && !str_is(interface, "lo");
+    return !(flags & REJECTS) && !str_is(interface, "*") && !str_is(interface, "lo");
 }
 
 static bool parse_ipv4(struct routing_entry *entry, struct str line)
