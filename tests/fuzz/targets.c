@@ -26,6 +26,7 @@
 #include "tree/git/listing.h"
 #include "tree/git/store.h"
 
+#include <git2.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -224,6 +225,10 @@ static struct str next_part(struct str *rest)
 
 static void run_git_objects(struct arena *arena, struct str input)
 {
+    /* Starting libgit2 costs far more than a run, so it is kept started between stores. */
+    static bool has_started;
+    has_started = has_started || git_libgit2_init() > 0;
+
     struct str commit = next_part(&input);
     struct memory_files files = {0};
     for (struct str name, names = S(OBJECT_FILES); input.len && str_next_word(&name, &names);) {
