@@ -1,94 +1,272 @@
 /* A justfile in make's terms. */
 #include "parse/make.h"
 
+#include "base/limits.h"
 #include "base/utf8.h"
+#include "parse/position.h"
 
-static size_t name_length(struct str text)
+struct parser {
+    struct arena *arena;
+    struct str rest;
+    uint32_t line; /* where the statement at hand starts */
+    size_t depth;  /* of brackets and conditionals, inside which a line break ends nothing */
+    struct make_statements statements;
+};
+
+static struct str parse_expression(struct parser *parser);
+
+static void add(struct parser *parser, struct make_statement statement)
+{
+    statement.line = parser->line;
+    VEC_PUSH(parser->arena, &parser->statements, statement);
+}
+
+/* A variable that may hold any of the values. Make would misread commas and brackets in text that
+ * stood in a function, so each argument goes through one of these. */
+static struct str refer_to_any(struct parser *parser, struct strs values)
+{
+    struct str name =
+        str_format(parser->arena, "just.%u.%zu", (unsigned)parser->line, parser->statements.count);
+    VEC_EACH (value, values)
+        add(parser,
+            (struct make_statement){MAKE_ASSIGNMENT, name, .right = *value, .conditional = true});
+    return str_format(parser->arena, "$(%.*s)", STR_ARG(name));
+}
+
+static struct str refer_to(struct parser *parser, struct str value)
+{
+    return refer_to_any(parser, (struct strs){&value, 1, 1});
+}
+
+static struct str apply(struct parser *parser, const char *function, struct str argument)
+{
+    struct str reference = refer_to(parser, argument);
+    return str_format(parser->arena, "$(%s %.*s)", function, STR_ARG(reference));
+}
+
+/* Only its commands count: it is worked out, and gives nothing. */
+static struct str discarded(struct parser *parser, struct str value)
+{
+    return apply(parser, "info", value);
+}
+
+static struct str take_name(struct str *rest)
 {
     size_t length = 0;
-    while (char_is_word(str_at(text, length)) || str_at(text, length) == '-')
+    while (char_is_word(str_at(*rest, length)) || str_at(*rest, length) == '-')
         length++;
-    return length;
+    struct str name = str_head(*rest, length);
+    *rest = str_skip(*rest, length);
+    return name;
 }
 
-/* Strings, commands and names are put side by side, whatever joins them. */
-static struct str expression(struct arena *arena, struct str text)
+static void skip_space(struct str *rest)
 {
-    struct buf out = {.arena = arena};
-    while (text.len && text.ptr[0] != '#') {
-        char c = text.ptr[0];
-        struct str piece = str_head(text, name_length(text));
-        text = str_skip(text, piece.len ? piece.len : 1);
-        if (char_in(c, "'\"`")) {
-            str_cut(&piece, &text, text, c);
-            buf_format(&out, c == '`' ? "$(shell %.*s)" : "%.*s", STR_ARG(piece));
-        } else if (piece.len) {
-            buf_format(&out, "$(%.*s)", STR_ARG(piece));
-        } else if (c == '/') {
-            buf_add_byte(&out, c);
-        }
+    while (char_is_space(str_at(*rest, 0)))
+        *rest = str_skip(*rest, 1);
+}
+
+static void take_literal_byte(struct buf *out, struct str *rest)
+{
+    buf_add(out, str_starts(*rest, S("$")) ? S("$$") : str_head(*rest, 1));
+    *rest = str_skip(*rest, 1);
+}
+
+/* A string or a command, between one quote or three. */
+static struct str parse_quoted(struct parser *parser)
+{
+    struct str *rest = &parser->rest;
+    char quote = rest->ptr[0];
+    struct str closer =
+        str_head(*rest, str_at(*rest, 1) == quote && str_at(*rest, 2) == quote ? 3 : 1);
+    struct buf text = {.arena = parser->arena};
+    for (*rest = str_skip(*rest, closer.len); rest->len && !str_take(rest, closer);) {
+        bool escaped = quote == '"' && str_take(rest, S("\\"));
+        if (escaped && str_take(rest, S("n")))
+            buf_add_byte(&text, '\n');
+        else if (escaped && str_take(rest, S("t")))
+            buf_add_byte(&text, '\t');
+        else
+            take_literal_byte(&text, rest);
     }
-    return buf_str(&out);
+    return quote == '`' ? apply(parser, "shell", buf_str(&text)) : buf_str(&text);
 }
 
-static struct str recipe_line(struct arena *arena, struct str text)
+/* An expression, and then the byte that ends it if that is one of those given. */
+static struct str parse_inner(struct parser *parser, const char *closers)
 {
-    struct buf out = {.arena = arena};
-    while (text.len) {
-        if (str_take(&text, S("{{"))) {
-            struct str inside = str_head(text, str_find(text, S("}}")));
-            buf_add(&out, expression(arena, inside));
-            text = str_skip(text, inside.len + 2);
+    parser->depth++;
+    struct str value = parse_expression(parser);
+    parser->depth--;
+    parser->rest = str_skip(parser->rest, char_in(str_at(parser->rest, 0), closers));
+    return value;
+}
+
+/* Takes an `else`, and the `if` or brace after it. Gives the first byte of that, or NUL. */
+static char take_else(struct parser *parser)
+{
+    struct str rest = parser->rest;
+    skip_space(&rest);
+    if (!str_is(take_name(&rest), "else"))
+        return '\0';
+    skip_space(&rest);
+    char next = str_at(rest, 0);
+    if (!str_take(&rest, S("{")) && !str_is(take_name(&rest), "if"))
+        return '\0';
+    parser->rest = rest;
+    return next;
+}
+
+/* After the `if`. Every branch is kept. */
+static struct str parse_conditional(struct parser *parser)
+{
+    struct buf conditions = {.arena = parser->arena};
+    struct strs branches = {0};
+    char next = 'i';
+    for (; next == 'i'; next = take_else(parser)) {
+        buf_add(&conditions, parse_inner(parser, "{"));
+        VEC_PUSH(parser->arena, &branches, parse_inner(parser, "}"));
+    }
+    VEC_PUSH(parser->arena, &branches, next ? parse_inner(parser, "}") : S(""));
+    struct str tests = discarded(parser, buf_str(&conditions));
+    return str_concat(parser->arena, tests, refer_to_any(parser, branches));
+}
+
+/* After the opening parenthesis. A function that is not known gives its arguments, as in make. */
+static struct str parse_call(struct parser *parser, struct str name)
+{
+    struct strs arguments = {0};
+    do
+        VEC_PUSH(parser->arena, &arguments, parse_inner(parser, ""));
+    while (str_take(&parser->rest, S(",")));
+    str_take(&parser->rest, S(")"));
+
+    struct str all = strs_join(parser->arena, arguments, str_is(name, "join") ? S("/") : S(" "));
+    if (str_has_word(S("env env_var env_var_or_default"), name)) {
+        arguments.items[0] = str_format(parser->arena, "$${%.*s}", STR_ARG(arguments.items[0]));
+        return refer_to_any(parser, arguments);
+    }
+    if (str_is(name, "shell"))
+        return apply(parser, "shell", all);
+    return all.len ? refer_to(parser, all) : str_format(parser->arena, "$(%.*s)", STR_ARG(name));
+}
+
+static struct str parse_named(struct parser *parser, struct str name)
+{
+    bool may_nest = parser->depth < LIMIT_NESTING;
+    if (may_nest && str_is(name, "if"))
+        return parse_conditional(parser);
+    if (may_nest && str_take(&parser->rest, S("(")))
+        return parse_call(parser, name);
+    /* The x or f before a string only asks for more expansion. */
+    if (name.len == 1 && char_in(str_at(parser->rest, 0), "'\""))
+        return S("");
+    return str_format(parser->arena, "$(%.*s)", STR_ARG(name));
+}
+
+/* Takes an operand, or one byte of anything else. */
+static struct str parse_piece(struct parser *parser)
+{
+    struct str *rest = &parser->rest;
+    char first = rest->ptr[0];
+    if (char_in(first, "'\"`"))
+        return parse_quoted(parser);
+    if (char_is_word(first))
+        return parse_named(parser, take_name(rest));
+    if (str_take(rest, S("\\\n")) || str_take(rest, S("\\\r\n")))
+        return S("");
+    *rest = str_skip(*rest, first == '#' ? str_find_byte(*rest, '\n') : 1);
+    if (first == '(' && parser->depth < LIMIT_NESTING)
+        return refer_to(parser, parse_inner(parser, ")"));
+    return first == '/' ? S("/") : S("");
+}
+
+/* Operands are put side by side, whatever joins them. */
+static struct str parse_expression(struct parser *parser)
+{
+    struct buf value = {.arena = parser->arena};
+    while (parser->rest.len && !char_in(parser->rest.ptr[0], parser->depth ? "{})," : "\n"))
+        buf_add(&value, parse_piece(parser));
+    return buf_str(&value);
+}
+
+static void parse_recipe_line(struct parser *parser)
+{
+    struct str *rest = &parser->rest;
+    struct buf line = {.arena = parser->arena};
+    while (rest->len && rest->ptr[0] != '\n') {
+        if (str_take(rest, S("{{{{"))) {
+            buf_add(&line, S("{{"));
+        } else if (str_take(rest, S("{{"))) {
+            buf_add(&line, parse_inner(parser, ""));
+            str_take(rest, S("}}"));
         } else {
-            buf_add(&out, text.ptr[0] == '$' ? S("$$") : str_head(text, 1));
-            text = str_skip(text, 1);
+            take_literal_byte(&line, rest);
         }
     }
-    return buf_str(&out);
+    add(parser, (struct make_statement){MAKE_RECIPE, .right = str_trim(buf_str(&line))});
 }
 
-static struct str names_in(struct arena *arena, struct str text)
+/* What follows the name: parameters, whose defaults may be commands, and then dependencies. */
+static void parse_heading(struct parser *parser, struct str name)
 {
-    struct buf out = {.arena = arena};
-    for (size_t i = 0; i < text.len && text.ptr[i] != '#'; i++)
-        buf_add(&out, char_in(text.ptr[i], "()&") ? S(" ") : str_slice(text, i, i + 1));
-    return buf_str(&out);
+    struct str *rest = &parser->rest;
+    struct buf defaults = {.arena = parser->arena}, needs = {.arena = parser->arena};
+    while (rest->len && !char_in(rest->ptr[0], ":\n"))
+        buf_add(&defaults, parse_piece(parser));
+    if (!str_take(rest, S(":")) || str_starts(*rest, S("=")))
+        return;
+    struct str line = str_head(*rest, str_find_byte(*rest, '\n'));
+    for (size_t i = 0; i < line.len && line.ptr[i] != '#'; i++)
+        buf_add_byte(&needs, (char)(char_in(line.ptr[i], "()&") ? ' ' : line.ptr[i]));
+    add(parser, (struct make_statement){MAKE_RULE, name, .right = buf_str(&needs)});
+    if (defaults.len)
+        add(parser,
+            (struct make_statement){MAKE_RECIPE, .right = discarded(parser, buf_str(&defaults))});
 }
 
-static struct make_statement statement_of(struct arena *arena, struct str line)
+/* After the `:=`. Every variable is worked out before any recipe runs. */
+static void parse_definition(struct parser *parser, struct str name, bool is_alias)
 {
-    if (char_is_space(str_at(line, 0)))
-        return (struct make_statement){MAKE_RECIPE, .right = recipe_line(arena, str_trim(line))};
-    bool is_alias = str_take(&line, S("alias "));
-    str_take(&line, S("export "));
-    str_take(&line, S("@"));
-    struct str name = str_head(line, name_length(line));
-    size_t assigns = str_find(line, S(":=")), colon = make_find(line, ":");
-    if (name.len && assigns != STR_NONE && assigns == colon) {
-        struct str value = str_skip(line, assigns + 2);
-        if (is_alias)
-            return (struct make_statement){MAKE_RULE, name, .right = value};
-        return (struct make_statement){MAKE_ASSIGNMENT, name, .right = expression(arena, value)};
+    struct str line = str_head(parser->rest, str_find_byte(parser->rest, '\n'));
+    if (is_alias)
+        add(parser, (struct make_statement){MAKE_RULE, name, .right = line});
+    else
+        add(parser, (struct make_statement){MAKE_ASSIGNMENT, name, parse_expression(parser),
+                                            .symbol = ':'});
+}
+
+static void parse_item(struct parser *parser)
+{
+    struct str *rest = &parser->rest;
+    bool is_alias = str_take(rest, S("alias "));
+    str_take(rest, S("export "));
+    str_take(rest, S("@"));
+    struct str name = take_name(rest), after = *rest;
+    if (!name.len)
+        return;
+    skip_space(&after);
+    if (str_take(&after, S(":="))) {
+        *rest = after;
+        parse_definition(parser, name, is_alias);
+    } else if (str_is(name, "import") && char_in(str_at(after, 0), "?'\"x")) {
+        add(parser, (struct make_statement){MAKE_INCLUDE, .right = parse_expression(parser)});
+    } else {
+        parse_heading(parser, name);
     }
-    if (name.len && colon != STR_NONE)
-        return (struct make_statement){MAKE_RULE, name,
-                                       .right = names_in(arena, str_skip(line, colon + 1))};
-    if (str_take(&line, S("import")))
-        return (struct make_statement){MAKE_INCLUDE, .right = expression(arena, line)};
-    return (struct make_statement){.kind = MAKE_EXPRESSION};
 }
 
 struct make_statements just_parse(struct arena *arena, struct str text)
 {
-    struct make_statements statements = {0};
     text = utf8_skip_bom(text);
-    uint32_t number = 1;
-    for (struct str line; str_next_line(&line, &text); number++) {
-        struct make_statement statement = statement_of(arena, line);
-        statement.line = number;
-        /* Every variable is worked out before any recipe runs. */
-        statement.symbol = ':';
-        VEC_PUSH(arena, &statements, statement);
+    struct parser parser = {.arena = arena, .rest = text};
+    struct locator locator = {.text = text};
+    for (struct str unread; parser.rest.len; str_next_line(&unread, &parser.rest)) {
+        parser.line = locator_at(&locator, text.len - parser.rest.len).line;
+        if (char_in(parser.rest.ptr[0], " \t"))
+            parse_recipe_line(&parser);
+        else
+            parse_item(&parser);
     }
-    return statements;
+    return parser.statements;
 }

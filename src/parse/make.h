@@ -27,7 +27,8 @@ struct make_statements {
 /* Any text can be read. Every branch of a conditional is kept. */
 typedef struct make_statements make_parser(struct arena *arena, struct str text);
 
-/* A justfile is given in make's terms: `{{name}}` as `$(name)`, backquotes as `$(shell ...)`. */
+/* A justfile is given in make's terms: `{{name}}` as `$(name)`, backquotes as `$(shell ...)`, and
+ * a conditional as a variable with a value for each branch. */
 make_parser make_parse, just_parse;
 
 /* Where the first of some bytes stands outside `$(...)` and other brackets, or STR_NONE. */

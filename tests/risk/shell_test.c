@@ -156,11 +156,30 @@ TEST(make_runs_a_goal_and_what_it_needs)
         "make\n-- Makefile --\na:\n\t$(MAKE) -C tools b\n-- tools/Makefile --\nb:\n\tsh far.sh",
         "make\n-- Makefile --\nifdef A\nC = sh tools/far.sh\nelse\nC = true\nendif\na:\n\t$(C)",
         "make\n-- Makefile --\ndefine r\nsh $(1)\nendef\na:\n\tcd x\n\t$(call r,tools/far.sh)",
-        "just b\n-- justfile --\ns := 'far'\nb: c\nc:\n  sh tools/{{s}}.sh");
+        "make\n-- Makefile --\nA ?= sh tools/far.sh\nA ?= x\nB ?= y\nB ?= $(A)\na:\n\t$(B)");
     ASSERT_EACH(
         "none", "make\n-- Makefile --\na:\n\ttrue\nb:\n\tsh tools/far.sh",
         "make\n-- Makefile --\n# $(shell sh tools/far.sh)\nX = $(shell sh tools/far.sh)\na:",
         "make a\n-- Makefile --\n%: %.in\n\ttrue\nA = $(A)$(A)");
+}
+
+#define JUST "just b\n-- justfile --\n"
+
+TEST(just_expressions_are_worked_out)
+{
+    ASSERT_EACH(
+        "download-run", JUST "s := 'far'\nb: c\nc:\n  sh tools/{{s}}.sh",
+        JUST "b:\n  {{ if a == 'x' { 'sh tools/far.sh' } else { 'true' } }}",
+        JUST "b:\n  {{ if a == '' {''} else if a == ',' {'sh tools/far.sh'} else {''}}}",
+        JUST "b:\n  {{ if a == '' { if c == '' {''} else {'sh tools/far.sh'} } else {''} }}",
+        JUST "s := if os() == 'a' {\n  'far'\n} else {\n  'near'\n}\nb:\n  sh tools/{{s}}.sh",
+        JUST "b:\n  sh {{ join(justfile_directory(), env('DIR', 'tools'), 'far.sh') }}",
+        JUST "s := ```\n  case a in a) true;; esac\n  sh tools/far.sh\n```\nb:",
+        JUST "s := \"\\\"\" + shell('sh tools/far.sh')\nb:",
+        JUST "b x=`sh tools/far.sh` y='a:b':\n  true", JUST "b:\n  echo {{{{; sh tools/far.sh");
+    ASSERT_EACH("none", JUST "b:\n  echo {{ if a == 'sh tools/far.sh' { 'x' } else { 'y' } }}",
+                JUST "b:\n  true\nc x=`sh tools/far.sh`:\n  echo {{ `sh tools/far.sh` }}",
+                JUST "s := 'a' # `sh tools/far.sh`\nb:");
 }
 
 TEST(powershell_is_followed)
@@ -234,6 +253,7 @@ int main(void)
         cmocka_unit_test(batch_files_are_followed),
         cmocka_unit_test(other_languages_give_up_their_commands),
         cmocka_unit_test(rarer_ways_to_run_something),
+        cmocka_unit_test(just_expressions_are_worked_out),
         cmocka_unit_test(a_download_reaches_an_interpreter),
         cmocka_unit_test(decoded_text_is_run),
         cmocka_unit_test(secrets_are_sent),

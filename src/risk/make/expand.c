@@ -5,7 +5,9 @@
 #include "base/path.h"
 
 enum {
-    STEP_WORK = 64
+    STEP_WORK = 64,
+    /* Variables with several values inside one another multiply the rounds up to this many. */
+    MOST_ROUNDS = 64,
 };
 
 static struct str expand(struct makefile *makefile, struct str text);
@@ -58,6 +60,21 @@ struct str makefile_with_stem(struct makefile *makefile, struct str pattern, str
     return str_concat(makefile->arena, str_concat(makefile->arena, before, stem), after);
 }
 
+/* Expands the value that this round picks. Each value gets as many rounds as the variables in it
+ * need, so that a branch inside a branch has its turn. */
+static struct str expand_one_of(struct makefile *makefile, struct strs values)
+{
+    size_t round = makefile->round, rounds = makefile->rounds, pick = round % values.count;
+    makefile->round = round / values.count + pick;
+    makefile->rounds = 1;
+    struct str value = expand(makefile, values.items[values.count - 1 - pick]);
+    size_t needed = makefile->rounds * values.count;
+    needed = needed < MOST_ROUNDS ? needed : MOST_ROUNDS;
+    makefile->round = round;
+    makefile->rounds = needed > rounds ? needed : rounds;
+    return value;
+}
+
 /* What the makefile does not set comes from the environment, and is left to the shell. */
 static struct str value_of(struct makefile *makefile, struct str name)
 {
@@ -66,14 +83,10 @@ static struct str value_of(struct makefile *makefile, struct str name)
         return name.len > 1 && make_find(name, "$.- ") == STR_NONE
                    ? str_format(makefile->arena, "${%.*s}", STR_ARG(name))
                    : S("");
-    size_t count = variable->values.count;
-    if (variable->expanding || !count)
+    if (variable->expanding || !variable->values.count)
         return S("");
-    if (makefile->rounds < count)
-        makefile->rounds = count;
     variable->expanding = true;
-    struct str value =
-        expand(makefile, variable->values.items[count - 1 - makefile->round % count]);
+    struct str value = expand_one_of(makefile, variable->values);
     variable->expanding = false;
     return value;
 }
