@@ -39,6 +39,11 @@ bool makefile_enter(struct makefile *makefile)
     return true;
 }
 
+void makefile_leave(struct makefile *makefile)
+{
+    makefile->depth--;
+}
+
 bool makefile_match(struct str *stem, struct str pattern, struct str name)
 {
     struct str before, after;
@@ -213,7 +218,7 @@ static struct str expand(struct makefile *makefile, struct str text)
         buf_add(&out, plain);
         buf_add(&out, value);
     }
-    makefile->depth--;
+    makefile_leave(makefile);
     return buf_str(&out);
 }
 

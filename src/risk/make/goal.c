@@ -127,10 +127,8 @@ static void set_variables(struct makefile *makefile, struct strs assignments, bo
 {
     struct str name, value;
     VEC_EACH (assignment, assignments)
-        if (str_cut(&name, &value, *assignment, '=')) {
-            makefile_set(makefile, name, value);
-            ((struct make_variable *)map_get(&makefile->variables, name))->overridden = overridden;
-        }
+        if (str_cut(&name, &value, *assignment, '='))
+            makefile_set(makefile, name, value)->overridden = overridden;
 }
 
 static struct goals goals_of(struct makefile *makefile)

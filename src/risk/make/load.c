@@ -13,11 +13,12 @@ static struct make_variable *variable_named(struct makefile *makefile, struct st
     return MAP_ENSURE(makefile->arena, &makefile->variables, name, struct make_variable);
 }
 
-void makefile_set(struct makefile *makefile, struct str name, struct str value)
+struct make_variable *makefile_set(struct makefile *makefile, struct str name, struct str value)
 {
     struct make_variable *variable = variable_named(makefile, name);
     variable->values.count = 0;
     VEC_PUSH(makefile->arena, &variable->values, value);
+    return variable;
 }
 
 static void append(struct makefile *makefile, struct str *value, const char *joint, struct str more)
@@ -161,5 +162,5 @@ void makefile_load(struct makefile *makefile, struct str text)
         else if (rule)
             VEC_PUSH(makefile->arena, &rule->recipe, *statement);
     }
-    makefile->depth--;
+    makefile_leave(makefile);
 }

@@ -39,12 +39,15 @@ struct makefile {
     size_t depth, work_left;
 };
 
-/* False once a limit has been passed. The second is to be paired with `depth--`. */
+/* False once a limit has been passed. */
 bool makefile_spend(struct makefile *makefile, size_t work);
+/* False if that would nest too deeply; otherwise to be paired with makefile_leave. */
 bool makefile_enter(struct makefile *makefile);
+void makefile_leave(struct makefile *makefile);
 
 void makefile_load(struct makefile *makefile, struct str text);
-void makefile_set(struct makefile *makefile, struct str name, struct str value);
+/* Replaces all the values of a variable, and gives it. */
+struct make_variable *makefile_set(struct makefile *makefile, struct str name, struct str value);
 
 /* Each text that it may become. `$(shell ...)` is led to, and stays as a substitution. */
 struct strs makefile_expand(struct makefile *makefile, struct str text);

@@ -102,10 +102,11 @@ void role_printf(struct call *call)
     struct strs variables = call_values(call, "output"), rest = call_skip(call->operands, 1);
     struct str format = first_operand(call, S(""));
     struct buf text = {.arena = run->frame.scratch};
-    for (size_t before = SIZE_MAX; rest.count < before && run_spend(run, format.len);) {
-        before = rest.count;
+    /* The format is used again for as long as it takes arguments and some are left. */
+    for (bool again = true; again && run_spend(run, format.len);) {
+        size_t before = rest.count;
         rest = add_formatted(run, &text, format, rest);
-        before = rest.count ? before : 0;
+        again = rest.count && rest.count < before;
     }
     if (variables.count)
         variables_set(run, variables.items[0], buf_str(&text));

@@ -198,6 +198,39 @@ static struct str program_name(struct run *run, struct str word)
     return buf_str(&name);
 }
 
+static struct stanzas stanzas_of_interpreter(struct scan *scan, struct str name,
+                                             enum language language)
+{
+    struct stanzas found = {0}, all = signatures_of_kind(scan->signatures, "command");
+    VEC_EACH (stanza, all)
+        if (lists(*stanza, "names", name) ||
+            language_named(stanza_get(*stanza, "interprets")) == language)
+            VEC_PUSH(scan->arena, &found, *stanza);
+    return found;
+}
+
+static void index_commands(struct map *by_name, struct scan *scan)
+{
+    struct stanzas all = signatures_of_kind(scan->signatures, "command");
+    VEC_EACH (stanza, all) {
+        struct strs names = stanza_words(scan->arena, *stanza, "names");
+        VEC_EACH (name, names) {
+            struct stanzas *named = MAP_ENSURE(scan->arena, by_name, *name, struct stanzas);
+            if (!named->count || named->items[named->count - 1] != *stanza)
+                VEC_PUSH(scan->arena, named, *stanza);
+        }
+    }
+}
+
+static struct stanzas stanzas_named(struct scan *scan, struct str name)
+{
+    struct map *by_name = SCAN_MEMO(scan, S("shell-commands"), S(""), struct map);
+    if (!by_name->count)
+        index_commands(by_name, scan);
+    const struct stanzas *named = map_get(by_name, name);
+    return named ? *named : (struct stanzas){0};
+}
+
 /* Worked out once for the whole scan. Each run pays for a name all the same, so that whether it
  * stays within its limit does not depend on what ran before it. */
 static const struct program *program_named(struct run *run, struct str name)
@@ -210,12 +243,8 @@ static const struct program *program_named(struct run *run, struct str name)
         return program;
     program->is_known = true;
     program->language = interpreter_language(run->signatures, name);
-    struct stanzas all = signatures_of_kind(run->signatures, "command");
-    VEC_EACH (stanza, all) {
-        enum language language = language_named(stanza_get(*stanza, "interprets"));
-        if (lists(*stanza, "names", name) || (language && language == program->language))
-            VEC_PUSH(scan->arena, &program->stanzas, *stanza);
-    }
+    program->stanzas = program->language ? stanzas_of_interpreter(scan, name, program->language)
+                                         : stanzas_named(scan, name);
     return program;
 }
 

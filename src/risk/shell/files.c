@@ -141,9 +141,14 @@ static struct str link_destination(struct run *run, struct str path)
     return str_concat(run->frame.scratch, target, str_skip(path, own.len));
 }
 
+bool files_is_input(struct str path)
+{
+    return str_is(path, "-") || str_is(path, "/dev/stdin") || str_is(path, "/dev/fd/0");
+}
+
 struct str files_read(struct run *run, struct str path)
 {
-    if (str_is(path, "-") || str_is(path, "/dev/stdin") || str_is(path, "/dev/fd/0"))
+    if (files_is_input(path))
         return run->frame.input;
     path = resolve(run, path);
     if (is_socket(path))

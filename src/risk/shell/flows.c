@@ -65,8 +65,7 @@ static void put_result(const struct call *call, struct str result)
     }
 }
 
-/* What the arguments hold, and what the files among them do: `-T file`, `-d @file`, `-F a=@file`.
- */
+/* Of the arguments, and of the files among them: `-T file`, `-d @file`, `-F a=@file`. */
 static unsigned origins_sent(const struct call *call)
 {
     struct run *run = call->run;

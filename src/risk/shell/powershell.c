@@ -31,7 +31,7 @@ static bool call_function(struct walker *walker, struct buf *out, struct strs fi
         struct frame frame = run->frame;
         struct str text = *body;
         run_remember(run, &run->meanings, key, S(""));
-        run->frame.arguments = (struct strs){fields.items + 1, fields.count - 1, 0};
+        run->frame.arguments = call_skip(fields, 1);
         run->frame.nested = true;
         powershell_walk(run, &output, text);
         run->frame = frame;

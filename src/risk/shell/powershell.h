@@ -4,7 +4,7 @@
 #define REPOGUARD_RISK_SHELL_POWERSHELL_H
 
 #include "parse/powershell.h"
-#include "risk/shell/run.h"
+#include "risk/shell/call.h"
 
 #define CLOSERS "\r\n;|)}"
 

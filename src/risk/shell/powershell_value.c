@@ -160,7 +160,7 @@ static void bind_parameter(struct walker *walker, struct str name)
     if (unbound->count && str_at(unbound->items[0], 0) != '-') {
         run_remember(walker->run, &walker->run->meanings, variable_key(walker, name),
                      unbound->items[0]);
-        *unbound = (struct strs){unbound->items + 1, unbound->count - 1, 0};
+        *unbound = call_skip(*unbound, 1);
     }
 }
 

@@ -154,7 +154,7 @@ static void interpret_input(struct call *call, struct strs arguments)
 static void interpret_file(struct call *call, struct str path, struct strs arguments)
 {
     struct run *run = call->run;
-    if (str_is(path, "-") || str_is(path, "/dev/stdin") || str_is(path, "/dev/fd/0"))
+    if (files_is_input(path))
         interpret_input(call, arguments);
     else if (str_starts(path, S("https://")) || str_starts(path, S("http://")))
         judge_code(run, signatures_match(run->signatures, "known-installers", path)
@@ -315,7 +315,7 @@ static bool lead_to_nearest(struct run *run, struct launch wanted, struct str na
     return program_lead_to_files(run, wanted, name);
 }
 
-static void run_part(struct call *call, struct str part, struct strs arguments)
+static void lead_to_part(struct call *call, struct str part, struct strs arguments)
 {
     struct run *run = call->run;
     struct str name = stanza_get(call->stanza, "file");
@@ -334,11 +334,11 @@ void role_run_part(struct call *call)
 {
     struct str fixed = stanza_get(call->stanza, "part");
     if (fixed.len) {
-        run_part(call, fixed, (struct strs){0});
+        lead_to_part(call, fixed, (struct strs){0});
     } else if (stanza_flag(call->stanza, "each")) {
         VEC_EACH (operand, call->operands)
-            run_part(call, *operand, (struct strs){0});
+            lead_to_part(call, *operand, (struct strs){0});
     } else if (call->operands.count) {
-        run_part(call, call->operands.items[0], call_skip(call->operands, 1));
+        lead_to_part(call, call->operands.items[0], call_skip(call->operands, 1));
     }
 }

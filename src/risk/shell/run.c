@@ -120,10 +120,9 @@ static bool is_new_lead(struct run *run, struct launch wanted)
 {
     struct buf key = {.arena = run->frame.scratch};
     buf_format(&key, "%d %p ", (int)wanted.language, (const void *)wanted.file.node);
-    const struct str parts[] = {run->folder, wanted.part, wanted.code,
-                                strs_join(key.arena, wanted.arguments, S("\n"))};
-    buf_add(&key,
-            strs_join(key.arena, (struct strs){(struct str *)parts, COUNT_OF(parts), 0}, S("\r")));
+    struct str parts[] = {run->folder, wanted.part, wanted.code,
+                          strs_join(key.arena, wanted.arguments, S("\n"))};
+    buf_add(&key, strs_join(key.arena, (struct strs){parts, COUNT_OF(parts), 0}, S("\r")));
     return run_spend(run, key.len) && run_first_time(run, "lead ", buf_str(&key));
 }
 

@@ -5,6 +5,7 @@
  *   expand.c     words to values                      builtins.c  what changes the shell itself
  *   variables.c  what a variable may hold             programs.c  what starts other code
  *   files.c      paths, and what is read and written  flows.c     sources, filters and senders
+ *   run.c        limits, signals and leads            launchers.c make, find, PowerShell and cmd
  *
  * Output goes to a `struct buf *out`, which is NULL where nothing listens. */
 #ifndef REPOGUARD_RISK_SHELL_RUN_H
@@ -46,7 +47,7 @@ struct run {
     struct str folder, previous_folder; /* absolute */
     struct str script;                  /* $0 */
 
-    struct map variables, functions, names_paid_for;
+    struct map variables, outside_variables, functions, names_paid_for;
     struct map files, links; /* what the script has written, by absolute path */
     struct map meanings;     /* of placeholders: the decoded text, or the path of the file */
     struct map done;
@@ -127,6 +128,8 @@ struct str files_absolute(struct run *run, struct str path);
 struct entries files_find(struct run *run, struct str path);
 /* False unless the script itself has written the file. */
 bool files_written(struct str *content, struct run *run, struct str path);
+/* Whether a path means the command's own input. */
+bool files_is_input(struct str path);
 struct str files_read(struct run *run, struct str path);
 void files_write(struct run *run, struct str path, struct str content);
 /* The path that stands for a `<(...)` with this output. */

@@ -6,7 +6,15 @@
 
 struct str value_placeholder(struct arena *arena, unsigned origins, struct str name)
 {
-    return str_format(arena, OPENER "%02x_%.*s}", origins, STR_ARG(name));
+    static const char digits[] = "0123456789abcdef";
+    struct buf placeholder = {.arena = arena};
+    buf_add(&placeholder, S(OPENER));
+    buf_add_byte(&placeholder, digits[origins / 16 % 16]);
+    buf_add_byte(&placeholder, digits[origins % 16]);
+    buf_add_byte(&placeholder, '_');
+    buf_add(&placeholder, name);
+    buf_add_byte(&placeholder, '}');
+    return buf_str(&placeholder);
 }
 
 bool value_is_placeholder_name(struct str name)

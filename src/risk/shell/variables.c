@@ -71,6 +71,21 @@ static bool get_usual(struct str *value, struct run *run, struct str name)
     return usual || str_is(name, "IFS");
 }
 
+/* Kept, since a script reads the same few again and again, and the pattern is slow. */
+static struct str outside_value(struct run *run, struct str name)
+{
+    struct str *value = map_get(&run->outside_variables, name);
+    if (value)
+        return *value;
+    bool token = signatures_match(run->signatures, "token-variables", name);
+    value =
+        MAP_ENSURE(run->lasting, &run->outside_variables, str_copy(run->lasting, name), struct str);
+    *value = value_placeholder(run->lasting, token ? FROM_TOKEN : 0,
+                               char_is_word(str_at(name, 0)) ? name : S(""));
+    run_pay(run, COST_OF_COMMAND + name.len);
+    return *value;
+}
+
 bool variables_get(struct str *value, struct run *run, struct str name)
 {
     if (value_is_placeholder_name(name)) {
@@ -80,9 +95,7 @@ bool variables_get(struct str *value, struct run *run, struct str name)
     if (get_assigned(value, run, name) || get_special(value, run, name) ||
         get_usual(value, run, name))
         return true;
-    bool token = signatures_match(run->signatures, "token-variables", name);
-    *value = value_placeholder(run->frame.scratch, token ? FROM_TOKEN : 0,
-                               char_is_word(str_at(name, 0)) ? name : S(""));
+    *value = outside_value(run, name);
     return false;
 }
 

@@ -162,8 +162,7 @@ bool ci_cache_saves(struct ci_cache_use use)
 
 static struct str input_text(const struct ci_step *step, struct str name)
 {
-    const struct ci_binding *input = ci_binding_named(&step->inputs, name);
-    return input ? str_trim(input->value.text) : S("");
+    return str_trim(ci_step_input(step, name).text);
 }
 
 struct str ci_cache_key(struct arena *arena, struct ci_cache_use use)

@@ -14,16 +14,16 @@ static struct ci_value select_binding(struct ci_walk *walk, const struct ci_bind
     if (!ci_walk_spend(walk, bindings->count))
         return (struct ci_value){0};
     if (str_is(name, "*")) {
-        struct ci_value all = ci_value_marked((struct ci_value){0}, absent);
+        struct ci_value all = ci_value_unknown(absent);
         VEC_EACH (binding, *bindings)
-            all = ci_value_marked(all, binding->value);
+            ci_value_mix(&all, binding->value);
         return all;
     }
     const struct ci_binding *binding = ci_binding_named(bindings, name);
     if (binding)
         return binding->value;
     binding = ci_binding_named(bindings, S("*"));
-    return binding ? ci_value_marked((struct ci_value){0}, binding->value) : absent;
+    return binding ? ci_value_unknown(binding->value) : absent;
 }
 
 static bool is_skipped(const struct ci_frame *frame, const struct ci_producer *producer)
@@ -59,7 +59,7 @@ static struct ci_value select_producer(const struct ci_frame *frame, struct ci_p
         return all;
     VEC_EACH (producer, producers) {
         if (wants_all)
-            all = ci_value_marked(all, select_result(frame, *producer, path));
+            ci_value_mix(&all, select_result(frame, *producer, path));
         else if (str_equal_nocase((*producer)->name, name))
             return select_result(frame, *producer, path);
     }
@@ -90,7 +90,5 @@ struct ci_value ci_frame_look_up(void *payload, struct strs path)
     const struct ci_frame *frame = payload;
     struct ci_value value = select_context(frame, path);
     /* Text that names a value twice doubles it at each level. */
-    return ci_walk_spend(frame->walk, value.text.len)
-               ? value
-               : ci_value_marked((struct ci_value){0}, value);
+    return ci_walk_spend(frame->walk, value.text.len) ? value : ci_value_unknown(value);
 }

@@ -56,7 +56,7 @@ static struct ci_value within_limits(const struct ci_scope *scope, struct ci_val
     bool fits = value.text.len <= LIMIT_CI_TEXT_BYTES;
     if (!fits)
         add_limit_gap(scope, S("a value grows longer than LIMIT_CI_TEXT_BYTES allows"));
-    return spend(scope, size) && fits ? value : ci_value_marked((struct ci_value){0}, value);
+    return spend(scope, size) && fits ? value : ci_value_unknown(value);
 }
 
 const struct expression *ci_parse_expression(const struct ci_scope *scope, struct str text)
@@ -194,7 +194,7 @@ static struct ci_value evaluate_access(const struct ci_scope *scope,
     for (size_t i = 0; i < keys.count; i++)
         unknown_keys += str_is(keys.items[i], "*") &&
                         access->operands.items[i + 1]->kind != EXPRESSION_WILDCARD;
-    return unknown_keys ? ci_value_marked((struct ci_value){0}, selected) : selected;
+    return unknown_keys ? ci_value_unknown(selected) : selected;
 }
 
 /* An operand before the last is the result only if it is falsy, and then it carries nothing. */
@@ -208,7 +208,7 @@ static struct ci_value evaluate_and(const struct ci_scope *scope, const struct e
         if (ci_truthiness(value) == CI_NEVER)
             return value;
     }
-    return is_certain ? value : ci_value_marked((struct ci_value){0}, value);
+    return is_certain ? value : ci_value_unknown(value);
 }
 
 static struct ci_value evaluate_or(const struct ci_scope *scope, const struct expression *chain)
@@ -290,7 +290,7 @@ static struct ci_value evaluate_source(const struct ci_scope *scope, struct str 
     for (struct str mention, rest = source; expression_next_mention(&mention, &rest);) {
         root = ci_parse_expression(scope, mention);
         if (root)
-            value = ci_value_marked(value, ci_evaluate_expression(scope, root));
+            ci_value_mix(&value, ci_evaluate_expression(scope, root));
     }
     return shown_as(scope->scan->arena, value, source);
 }
@@ -307,7 +307,7 @@ struct ci_value ci_evaluate_text(const struct ci_scope *scope, struct str text)
             return part;
         buf_add(&filled, before);
         buf_add(&filled, part.text);
-        result = ci_value_marked(result, part);
+        ci_value_mix(&result, part);
         result.known = result.known && part.known;
     }
     if (rest.len == text.len)
@@ -324,14 +324,14 @@ static struct ci_value evaluate_structure(const struct ci_scope *scope, const st
     struct ci_value result = ci_constant_of_doc(filled);
     VEC_EACH (member, doc->members) {
         if (!spend(scope, OPERATION_WORK))
-            return ci_value_marked((struct ci_value){0}, result);
+            return ci_value_unknown(result);
         struct ci_value value = ci_evaluate_doc(scope, member->value);
-        result = ci_value_marked(result, value);
+        ci_value_mix(&result, value);
         result.known = result.known && value.known;
         doc_add(arena, filled,
                 (struct doc_member){member->key, member->position, ci_constant_doc(arena, value)});
     }
-    return result.known ? result : ci_value_marked((struct ci_value){0}, result);
+    return result.known ? result : ci_value_unknown(result);
 }
 
 struct ci_value ci_evaluate_doc(const struct ci_scope *scope, const struct doc *doc)

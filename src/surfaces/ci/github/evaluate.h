@@ -55,8 +55,7 @@ struct ci_value ci_evaluate_doc(const struct ci_scope *scope, const struct doc *
 enum ci_guard {
     CI_GUARD_NONE,
     CI_GUARD_WEAK,  /* a label, an actor or a substring: it can be raced, spoofed or slipped past */
-    CI_GUARD_ACTOR, /* whoever set the event off is trusted, but not the pull request commented on
-                     */
+    CI_GUARD_ACTOR, /* the event's sender is trusted, but not the pull request commented on */
     CI_GUARD_HOLDS,
 };
 
@@ -64,8 +63,8 @@ struct ci_condition {
     enum ci_truth truth; /* for this trigger, whoever sets it off */
     enum ci_guard guard;
     bool ignores_needs; /* it uses always(), failure() or cancelled() */
-    struct str
-        remark; /* what the guard is, or why it only looks like one; no text of the sender's */
+    /* What the guard is, or why it only looks like one. It holds no text of the sender's. */
+    struct str remark;
 };
 
 /* An `if:`, which may be NULL. */

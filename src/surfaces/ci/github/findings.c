@@ -1,7 +1,7 @@
 /* Intrusions as handoffs: one for each place, rated by its worst trigger. */
 #include "base/limits.h"
 #include "surfaces/budget.h"
-#include "surfaces/ci/github/intrusion.h"
+#include "surfaces/ci/github/job.h"
 
 /* Describing an intrusion takes as long as looking at this many settings. */
 enum {
@@ -99,14 +99,6 @@ struct handoff ci_intrusion_handoff(const struct ci_job *job, const struct ci_in
     return handoff;
 }
 
-static bool uses_listed(const struct ci_job *job, const char *list)
-{
-    VEC_EACH (step, job->steps)
-        if (signatures_listed(job->match->scan->signatures, list, (*step)->action))
-            return true;
-    return false;
-}
-
 /* For each job with an intrusion, a privileged one that downloads what it uploads. */
 static struct map find_receivers(struct arena *arena, struct ci_jobs jobs)
 {
@@ -116,11 +108,11 @@ static struct map find_receivers(struct arena *arena, struct ci_jobs jobs)
         VEC_EACH (needed, (*job)->needs)
             follows_intrusion = follows_intrusion || (*needed)->intrusions.count;
         if (!follows_intrusion || (*job)->condition.guard != CI_GUARD_NONE ||
-            !uses_listed(*job, "ci-artifact-downloads") ||
+            !ci_job_uses(*job, "ci-artifact-downloads") ||
             ci_privilege_of(*job).access != CI_ACCESS_GRANTED)
             continue;
         VEC_EACH (needed, (*job)->needs)
-            if (uses_listed(*needed, "ci-artifact-uploads"))
+            if (ci_job_uses(*needed, "ci-artifact-uploads"))
                 map_put(arena, &receivers, str_copy(arena, MAP_KEY(*needed)), *job);
     }
     return receivers;

@@ -13,6 +13,7 @@ struct ci_walk {
     const struct ci_trigger *trigger;
     struct ci_jobs *jobs; /* takes the result */
     struct ci_evaluator *evaluator;
+    struct ci_scripts scripts;
     size_t work, *scan_work;
 };
 

@@ -8,7 +8,7 @@ static struct ci_value unknown_from(struct ci_values arguments)
 {
     struct ci_value result = {0};
     VEC_EACH (argument, arguments)
-        result = ci_value_marked(result, *argument);
+        ci_value_mix(&result, *argument);
     return result;
 }
 
@@ -41,7 +41,7 @@ static struct ci_value call_format(struct arena *arena, struct ci_values argumen
         } else if (index < arguments.count - 1) {
             struct ci_value argument = arguments.items[index + 1];
             buf_add(&text, argument.text);
-            result = ci_value_marked(result, argument);
+            ci_value_mix(&result, argument);
             result.known = result.known && argument.known;
         }
     }

@@ -5,7 +5,7 @@
 static const struct {
     const char *key;
     enum ci_mark mark;
-} MARKED_FIELDS[] = {
+} marked_fields[] = {
     {"outsider-text", CI_OUTSIDER_TEXT},
     {"selects-fork", CI_SELECTS_FORK},
     {"upstream-run", CI_UPSTREAM_RUN},
@@ -37,9 +37,9 @@ static bool covers_any(struct str path, struct str fields)
 static unsigned marks_in(const struct stanza *object, struct str path)
 {
     unsigned marks = 0;
-    for (size_t i = 0; i < COUNT_OF(MARKED_FIELDS); i++)
-        if (covers_any(path, stanza_get(object, MARKED_FIELDS[i].key)))
-            marks |= (unsigned)MARKED_FIELDS[i].mark;
+    for (size_t i = 0; i < COUNT_OF(marked_fields); i++)
+        if (covers_any(path, stanza_get(object, marked_fields[i].key)))
+            marks |= (unsigned)marked_fields[i].mark;
     return marks;
 }
 

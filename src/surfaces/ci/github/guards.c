@@ -113,7 +113,7 @@ static bool is_reply(const struct ci_scope *scope)
 static struct ci_condition judge_by(const struct test *test, size_t side,
                                     const struct stanza *guard)
 {
-    static const char *const STRENGTHS[] = {"none", "weak", "actor", "holds"};
+    static const char *const strengths[] = {"none", "weak", "actor", "holds"};
     struct ci_condition result = {.truth = CI_MAYBE};
     struct str values = stanza_get(guard, "outsider-values");
     if (values.len ? !refuses_all(*test, side, values) : !needs_own_value(test, side))
@@ -123,7 +123,7 @@ static struct ci_condition judge_by(const struct test *test, size_t side,
         return result;
     }
     result.guard =
-        (enum ci_guard)str_index_in(stanza_get(guard, "strength"), STRENGTHS, COUNT_OF(STRENGTHS));
+        (enum ci_guard)str_index_in(stanza_get(guard, "strength"), strengths, COUNT_OF(strengths));
     result.remark = stanza_prose(test->scope->scan->arena, guard, "remark");
     if (result.guard > CI_GUARD_WEAK && is_substring_test(test)) {
         result.guard = CI_GUARD_WEAK;

@@ -3,21 +3,10 @@
 
 #define AFTER_TAKEOVER "an output of a job that ran an outsider's code"
 
-struct ci_value ci_step_input(const struct ci_step *step, struct str name)
-{
-    const struct ci_binding *input = ci_binding_named(&step->inputs, name);
-    return input ? input->value : ci_value_of_text(S(""));
-}
-
-struct step ci_visit_place(const struct ci_step *step, struct str note)
-{
-    return (struct step){step->file.path, step->doc->position.line, note, 1};
-}
-
 struct ci_value ci_visit_value(const struct ci_visit *visit, unsigned marks, struct str source)
 {
     struct ci_value value = {.marks = marks, .source = source};
-    return ci_value_through(visit->arena, value, ci_visit_place(visit->step, source));
+    return ci_value_through(visit->arena, value, ci_step_place(visit->step, source));
 }
 
 enum ci_guard ci_visit_text_guard(const struct ci_visit *visit, struct ci_value text)
@@ -60,7 +49,7 @@ static bool names_own_runner(struct arena *arena, struct str labels)
 }
 
 /* Any other label may as well be a larger hosted runner, or one that is thrown away. */
-static bool is_self_hosted(const struct ci_visit *visit)
+static bool may_be_self_hosted(const struct ci_visit *visit)
 {
     struct ci_value runs_on = visit->job->runs_on;
     const struct doc *labels = runs_on.structure;
@@ -74,20 +63,20 @@ static bool is_self_hosted(const struct ci_visit *visit)
 
 static void examine_runner(const struct ci_visit *visit)
 {
-    if (visit->job->trigger->runs_as_fork && is_self_hosted(visit))
+    if (visit->job->trigger->runs_as_fork && may_be_self_hosted(visit))
         ci_visit_intrude(visit, (struct ci_intrusion){.rule = S("ci-self-hosted-runner"),
                                                       .value = S("runs-on: self-hosted"),
                                                       .guard = visit->job->condition.guard});
 }
 
-void ci_examine_step(struct ci_job *job, struct ci_step *step)
+void ci_examine_step(struct ci_job *job, struct ci_step *step, struct ci_scripts *scripts)
 {
     struct scan *scan = job->match->scan;
     bool is_first = !job->workspace;
     if (is_first)
         job->workspace = ARENA_NEW(scan->arena, struct ci_workspace);
     struct arena scratch = {0};
-    struct ci_visit visit = {scan, scan->arena, &scratch, job, step, job->workspace};
+    struct ci_visit visit = {scan, scan->arena, &scratch, job, step, job->workspace, scripts};
 
     if (is_first)
         examine_runner(&visit);

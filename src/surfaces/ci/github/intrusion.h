@@ -31,6 +31,7 @@ struct ci_visit {
     struct ci_job *job;
     struct ci_step *step;
     struct ci_workspace *workspace;
+    struct ci_scripts *scripts;
 };
 
 static inline bool ci_is_outsider_text(struct ci_value value)
@@ -45,11 +46,8 @@ static inline enum ci_guard ci_stronger_guard(enum ci_guard first, enum ci_guard
 
 /* intrusion.c */
 
-/* An input of the step; the empty string if it is not given. */
-struct ci_value ci_step_input(const struct ci_step *step, struct str name);
 /* A value with marks that starts at this step. The source says what it is. */
 struct ci_value ci_visit_value(const struct ci_visit *visit, unsigned marks, struct str source);
-struct step ci_visit_place(const struct ci_step *step, struct str note);
 /* How well the step's conditions keep this text out. */
 enum ci_guard ci_visit_text_guard(const struct ci_visit *visit, struct ci_value text);
 void ci_visit_intrude(const struct ci_visit *visit, struct ci_intrusion intrusion);

@@ -124,9 +124,9 @@ static struct ci_value filter(const struct ci_call *call)
     if (output.text.len && call->command.count == 1 && str_is(call->program.name, "cat"))
         return output;
     struct ci_value last = call->command.words[call->command.count - 1];
-    ci_script_mix(&output, call->arguments);
+    ci_value_mix(&output, call->arguments);
     if (!output.text.len && call->command.count > 1 && !ci_word_is_option(last))
-        ci_script_mix(&output, ci_script_read(call->script, last.text));
+        ci_value_mix(&output, ci_script_read(call->script, last.text));
     if (output.marks && signatures_match(call->visit->scan->signatures, "ci-cleaning-command",
                                          str_trim(call->command.source)))
         output.marks = CI_SELECTS_FORK;
@@ -154,7 +154,7 @@ static struct ci_value print(const struct ci_call *call)
 static struct ci_value copy_to_files(const struct ci_call *call)
 {
     struct ci_value content = call->command.input;
-    ci_script_mix(&content, call->arguments);
+    ci_value_mix(&content, call->arguments);
     struct map files = {0};
     for (size_t i = 1; i < call->command.count; i++)
         if (!ci_word_is_option(call->command.words[i]) &&
@@ -207,7 +207,7 @@ static struct ci_value output_of(const struct ci_call *call)
     else if (!call->script->is_posix && call->command.count == 1)
         return call->command.words[0]; /* PowerShell prints a string that stands alone */
     if (call->program.transfer && !call->visit->job->trigger->runs_as_fork)
-        ci_script_mix(&output, ci_call_transfer(call));
+        ci_value_mix(&output, ci_call_transfer(call));
     output.text = output.marks ? S("$") : S("");
     return output;
 }
@@ -219,7 +219,7 @@ static struct ci_value join_arguments(struct arena *arena, struct ci_command com
     for (size_t i = 1; i < command.count; i++) {
         buf_add(&text, i > 1 ? S(" ") : S(""));
         buf_add(&text, command.words[i].text);
-        ci_script_mix(&joined, command.words[i]);
+        ci_value_mix(&joined, command.words[i]);
     }
     joined.text = buf_str(&text);
     return joined;
@@ -261,7 +261,7 @@ struct ci_value ci_script_run(struct ci_script *script, struct ci_command comman
     const struct stanza *agent = agent_of(&call);
     if (!agent)
         return output_of(&call);
-    ci_script_mix(&call.arguments, command.input);
+    ci_value_mix(&call.arguments, command.input);
     struct ci_value answer = ci_examine_agent_command(visit, agent, call.arguments, script->folder);
     answer.text = S("$");
     return answer;

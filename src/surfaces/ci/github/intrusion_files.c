@@ -11,7 +11,7 @@ static struct ci_value accumulate(struct arena *arena, struct map *written, stru
                                   struct ci_value value)
 {
     struct ci_value *sum = MAP_ENSURE(arena, written, key, struct ci_value);
-    ci_script_mix(sum, value);
+    ci_value_mix(sum, value);
     return *sum;
 }
 
@@ -20,10 +20,10 @@ static void bind(struct ci_script *script, struct str file, struct str name, str
     const struct ci_visit *visit = script->visit;
     bool is_output = str_is(file, "$GITHUB_OUTPUT");
     struct str note = is_output ? S("writes it to GITHUB_OUTPUT") : S("writes it to GITHUB_ENV");
-    value = ci_value_through(visit->arena, value, ci_visit_place(visit->step, note));
+    value = ci_value_through(visit->arena, value, ci_step_place(visit->step, note));
     if (!name.len || str_contains(name, S("$"))) {
         if (is_output)
-            ci_script_mix(&visit->step->other_outputs, value);
+            ci_value_mix(&visit->step->other_outputs, value);
         return;
     }
     value =

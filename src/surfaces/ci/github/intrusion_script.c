@@ -5,13 +5,13 @@
 #include "parse/shell.h"
 #include "surfaces/budget.h"
 
+struct parsed_script {
+    struct shell_command *commands;
+    struct problem problem;
+};
+
 static struct ci_value walk(struct ci_script *script, const struct shell_command *command,
                             struct ci_value input, struct str target);
-
-void ci_script_mix(struct ci_value *value, struct ci_value other)
-{
-    *value = ci_value_marked(*value, other);
-}
 
 void ci_script_assign(struct ci_script *script, struct str name, struct ci_value value)
 {
@@ -45,11 +45,11 @@ static struct ci_value expand_part(struct ci_script *script, const struct shell_
         (str_starts(part->words->source, S("[^")) || str_starts(part->words->source, S("[!"))))
         value.marks &= ~(unsigned)CI_OUTSIDER_TEXT;
     for (const struct shell_word *word = part->words; word; word = word->next)
-        ci_script_mix(&value, expand(script, word));
+        ci_value_mix(&value, expand(script, word));
 
     struct str folder = script->folder;
     for (const struct shell_command *inner = part->commands; inner; inner = inner->next)
-        ci_script_mix(&value, walk(script, inner, (struct ci_value){0}, S("")));
+        ci_value_mix(&value, walk(script, inner, (struct ci_value){0}, S("")));
     script->folder = folder;
     return value;
 }
@@ -63,7 +63,7 @@ static struct ci_value expand(struct ci_script *script, const struct shell_word 
     for (const struct shell_part *part = word->parts; part; part = part->next) {
         struct ci_value piece = expand_part(script, part);
         buf_add(&text, piece.text);
-        ci_script_mix(&value, piece);
+        ci_value_mix(&value, piece);
     }
     value.text = buf_str(&text);
     return value;
@@ -77,7 +77,7 @@ static void assign_word(struct ci_script *script, const struct shell_word *word,
     value.text = str_skip(value.text, str_find_byte(value.text, '=') + 1);
     if (!str_contains(str_skip(word->source, name.len), name)) {
         struct ci_value earlier = variable_named(script, name);
-        ci_script_mix(&value, earlier);
+        ci_value_mix(&value, earlier);
         /* The new text must not vouch for a ref that the other branch gives. */
         if ((earlier.marks & (CI_SELECTS_FORK | CI_OUTSIDER_TEXT)) &&
             ci_workspace_is_own_ref(script->visit, value.text))
@@ -125,7 +125,7 @@ static void bind_loop_variable(struct ci_script *script, const struct shell_word
 {
     struct ci_value value = {0};
     for (const struct shell_word *word = name->next; word; word = word->next)
-        ci_script_mix(&value, expand(script, word));
+        ci_value_mix(&value, expand(script, word));
     ci_script_assign(script, name->source, value);
 }
 
@@ -140,7 +140,7 @@ static struct ci_value walk_body(struct ci_script *script, const struct shell_co
         if (command->kind == SHELL_PIPELINE) {
             output = input = walk(script, inner, input, inner->next ? S("") : target);
         } else {
-            ci_script_mix(&output, walk(script, inner, input, target));
+            ci_value_mix(&output, walk(script, inner, input, target));
             input.text = input.text.len ? S("$") : S(""); /* some of it may be left */
         }
     }
@@ -205,6 +205,7 @@ static struct str as_shell(struct ci_script *script, struct str text)
 {
     const struct ci_visit *visit = script->visit;
     struct buf shell = {.arena = visit->scratch};
+    buf_reserve(&shell, text.len);
     for (size_t at; (at = str_find_byte(text, '$')) != STR_NONE;) {
         buf_add(&shell, str_head(text, at + 1));
         text = str_skip(text, at);
@@ -240,6 +241,21 @@ static struct str run_setting(const struct ci_visit *visit, const char *key)
     return S("");
 }
 
+static const struct parsed_script *parse(struct ci_scripts *scripts, struct str text)
+{
+    struct arena *arena = &scripts->arena;
+    struct parsed_script *parsed = map_get(&scripts->by_text, text);
+    if (parsed)
+        return parsed;
+    struct shell_script source = {.text = str_copy(arena, text)};
+    parsed = MAP_ENSURE(arena, &scripts->by_text, source.text, struct parsed_script);
+    for (struct shell_command **tail = &parsed->commands; (*tail = shell_next(&source, arena));)
+        while (*tail)
+            tail = &(*tail)->next;
+    parsed->problem = source.problem;
+    return parsed;
+}
+
 void ci_examine_script(const struct ci_visit *visit)
 {
     struct str shell = run_setting(visit, "shell");
@@ -252,10 +268,10 @@ void ci_examine_script(const struct ci_visit *visit)
     VEC_EACH (variable, visit->step->env)
         ci_script_assign(&script, variable->name, variable->value);
 
-    struct shell_script source = {.text = as_shell(&script, visit->step->run.text)};
-    for (const struct shell_command *command; (command = shell_next(&source, visit->scratch));)
-        for (; command; command = command->next)
-            walk(&script, command, (struct ci_value){0}, S(""));
-    if (source.problem.cause)
-        scan_add_config_gap(visit->scan, visit->step->file, source.problem);
+    const struct parsed_script *parsed =
+        parse(visit->scripts, as_shell(&script, visit->step->run.text));
+    for (const struct shell_command *command = parsed->commands; command; command = command->next)
+        walk(&script, command, (struct ci_value){0}, S(""));
+    if (parsed->problem.cause)
+        scan_add_config_gap(visit->scan, visit->step->file, parsed->problem);
 }

@@ -50,8 +50,6 @@ struct ci_call {
     struct ci_value arguments; /* joined by blanks */
 };
 
-/* Gives `value` the marks of another. */
-void ci_script_mix(struct ci_value *value, struct ci_value other);
 void ci_script_assign(struct ci_script *script, struct str name, struct ci_value value);
 
 /* intrusion_command.c */

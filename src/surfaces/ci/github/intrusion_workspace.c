@@ -134,8 +134,8 @@ void ci_workspace_run(const struct ci_visit *visit, struct str path, struct str 
                                      .guard = ci_stronger_guard(guard, origin->guard)};
     bool is_fork = str_is(origin->rule, "ci-untrusted-checkout");
     VEC_PUSH(visit->arena, &intrusion.via,
-             ci_visit_place(origin->step, is_fork ? S("checks out the pull request")
-                                                  : S("downloads the artifact of another run")));
+             ci_step_place(origin->step, is_fork ? S("checks out the pull request")
+                                                 : S("downloads the artifact of another run")));
     intrusion.prepared_by = origin->step;
     intrusion.remark = origin->remark;
     ci_visit_intrude(visit, intrusion);

@@ -76,11 +76,24 @@ struct ci_jobs {
     VEC_OF(struct ci_job *);
 };
 
+/* An input of the step; the empty string if it is not given. */
+struct ci_value ci_step_input(const struct ci_step *step, struct str name);
+/* The step as a row of a chain. */
+struct step ci_step_place(const struct ci_step *step, struct str note);
+/* Whether a step uses one of the actions of `[list NAME]`. */
+bool ci_job_uses(const struct ci_job *job, const char *list);
+
 /* walk.c: every job that can run, for each trigger of each workflow of one project. */
 struct ci_jobs ci_walk_workflows(const struct match *match);
 
+/* Scripts as they have been parsed, since most are the same for each trigger. Starts zeroed. */
+struct ci_scripts {
+    struct arena arena; /* for its owner to release; no job points into it */
+    struct map by_text;
+};
+
 /* intrusion.c: the walk calls this for each step in turn, before it evaluates the next. */
-void ci_examine_step(struct ci_job *job, struct ci_step *step);
+void ci_examine_step(struct ci_job *job, struct ci_step *step, struct ci_scripts *scripts);
 
 /* privilege.c */
 struct ci_privilege {
@@ -102,5 +115,9 @@ enum severity ci_intrusion_band(const struct ci_intrusion *intrusion);
 
 /* paths.c: a handoff for each way on to a privileged job, through a cache or a dispatch. */
 void ci_report_paths(struct scan *scan, struct ci_jobs jobs);
+
+/* shared_credentials.c: a handoff for each low-trust job that is given the same secret for a remote
+ * cache as a release job. */
+void ci_report_shared_credentials(struct scan *scan, struct ci_jobs jobs);
 
 #endif

@@ -10,11 +10,6 @@ struct ci_matrix {
     struct map fields; /* struct ci_matrix, by name in lower case */
 };
 
-static struct ci_value unknown_with(struct ci_value value)
-{
-    return ci_value_marked((struct ci_value){0}, value);
-}
-
 static struct ci_matrix *field_of(struct ci_walk *walk, struct ci_matrix *cell, struct str name)
 {
     return MAP_ENSURE(walk->arena, &cell->fields, str_lower(walk->arena, name), struct ci_matrix);
@@ -54,7 +49,7 @@ static struct ci_value add_cell(struct ci_frame *frame, struct ci_matrix *cell, 
             struct ci_matrix *field = field_of(frame->walk, cell, member->key);
             value = ci_value_either(value, add_cell(frame, field, member->key, member->value));
         }
-        value = unknown_with(value);
+        value = ci_value_unknown(value);
     }
     add_value(cell, value);
     return value;
@@ -66,7 +61,7 @@ static struct ci_value add_choices(struct ci_frame *frame, struct ci_matrix *cel
 {
     struct ci_value all = {0};
     if (list->kind != DOC_LIST) {
-        all = unknown_with(evaluate_member(frame, name, list));
+        all = ci_value_unknown(evaluate_member(frame, name, list));
         add_computed(cell, all);
         add_value(cell, all);
         return all;
@@ -74,7 +69,7 @@ static struct ci_value add_choices(struct ci_frame *frame, struct ci_matrix *cel
     VEC_EACH (element, list->members)
         if (ci_walk_spend(frame->walk, 1))
             all = ci_value_either(all, add_cell(frame, cell, name, element->value));
-    return unknown_with(all);
+    return ci_value_unknown(all);
 }
 
 const struct ci_matrix *ci_matrix_read(struct ci_frame *frame, const struct doc *matrix)
@@ -106,10 +101,10 @@ static struct ci_value look_below(const struct ci_matrix *cell, struct strs path
     if (index >= path.count)
         return cell->value;
     if (str_is(path.items[index], "*"))
-        return unknown_with(cell->value);
+        return ci_value_unknown(cell->value);
     const struct ci_matrix *field = map_get(&cell->fields, path.items[index]);
     struct ci_value otherwise =
-        cell->is_computed ? unknown_with(cell->computed) : ci_value_of_text(S(""));
+        cell->is_computed ? ci_value_unknown(cell->computed) : ci_value_of_text(S(""));
     if (!field)
         return otherwise;
     struct ci_value value = look_below(field, path, index + 1);

@@ -18,8 +18,7 @@ struct ci_plan {
  * so that it neither hides a job nor lends it a guard. */
 struct ci_plan ci_needs_plan(struct ci_walk *walk, const struct doc *jobs);
 
-/* An `if:` together with the frame's condition, and those of the jobs and steps that it rests on.
- */
+/* An `if:` with the frame's condition, and those of the jobs and steps that it rests on. */
 struct ci_condition ci_needs_job_condition(struct ci_frame *frame, const struct doc *condition);
 struct ci_condition ci_needs_step_condition(struct ci_frame *frame, const struct doc *condition);
 

@@ -186,7 +186,7 @@ static void collect(struct doc *list, struct arena *arena, const struct doc *doc
 struct ci_value ci_select(struct arena *arena, struct ci_value object, struct strs keys)
 {
     if (!object.known)
-        return ci_value_marked((struct ci_value){0}, object);
+        return ci_value_unknown(object);
     struct doc *found = doc_new(arena, DOC_LIST, (struct position){0}, S(""));
     collect(found, arena, object.structure, keys.items, keys.count);
     const struct doc *selected = strs_contain(keys, S("*")) ? found : member_at(found, S("0"));

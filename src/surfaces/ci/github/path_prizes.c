@@ -21,14 +21,6 @@ static void add_feeder(struct search *search, struct ci_prize prize, const struc
     add_prize(search, prize);
 }
 
-static bool uses_listed_action(struct scan *scan, const struct ci_job *job, const char *list)
-{
-    VEC_EACH (step, job->steps)
-        if ((*step)->action.len && signatures_listed(scan->signatures, list, (*step)->action))
-            return true;
-    return false;
-}
-
 /* Artifacts belong to the whole run, so any job that has finished earlier can supply them. */
 static void add_artifact_feeders(struct search *search, struct ci_prize prize)
 {
@@ -42,7 +34,7 @@ static void add_artifact_feeders(struct search *search, struct ci_prize prize)
             if (!map_add(arena, &search->upstream, MAP_KEY(address)))
                 continue;
             VEC_PUSH(arena, &waiting, *needed);
-            if (uses_listed_action(search->scan, *needed, "ci-artifact-uploads"))
+            if (ci_job_uses(*needed, "ci-artifact-uploads"))
                 add_feeder(search, prize, *needed, S("an artifact"));
         }
     }
@@ -78,19 +70,23 @@ static void add_output_feeders(struct search *search, struct ci_prize prize)
     }
 }
 
-static void add_holder(struct search *search, const struct ci_job *job,
-                       struct ci_privilege privilege)
+static struct ci_prize prize_of(const struct ci_job *job)
 {
-    struct ci_prize prize = {
+    struct ci_privilege privilege = ci_privilege_of(job);
+    return (struct ci_prize){
         .job = job,
         .holder = job,
         .privilege = privilege,
         .band = privilege.access == CI_ACCESS_GRANTED ? SEVERITY_HIGH : SEVERITY_MEDIUM,
     };
+}
+
+static void add_holder(struct search *search, struct ci_prize prize)
+{
     add_prize(search, prize);
-    if (!job->needs.count)
+    if (!prize.job->needs.count)
         return;
-    if (uses_listed_action(search->scan, job, "ci-artifact-downloads"))
+    if (ci_job_uses(prize.job, "ci-artifact-downloads"))
         add_artifact_feeders(search, prize);
     add_output_feeders(search, prize);
 }
@@ -132,17 +128,17 @@ static void find_restores(struct ci_cache_table *table, struct ci_prizes prizes)
 struct ci_prizes ci_find_prizes(struct ci_cache_table *table, struct ci_jobs jobs)
 {
     struct search search = {.scan = table->scan};
-    struct ci_jobs unstated = {0};
+    VEC(struct ci_prize) unstated = {0};
     VEC_EACH (job, jobs) {
-        struct ci_privilege privilege = ci_privilege_of(*job);
-        if (privilege.access == CI_ACCESS_GRANTED)
-            add_holder(&search, *job, privilege);
-        else if (privilege.access == CI_ACCESS_UNSTATED)
-            VEC_PUSH(table->scan->arena, &unstated, *job);
+        struct ci_prize prize = prize_of(*job);
+        if (prize.privilege.access == CI_ACCESS_GRANTED)
+            add_holder(&search, prize);
+        else if (prize.privilege.access == CI_ACCESS_UNSTATED)
+            VEC_PUSH(table->scan->arena, &unstated, prize);
     }
     /* These come last, so that a job's artifacts are followed to a certain privilege first. */
-    VEC_EACH (job, unstated)
-        add_holder(&search, *job, ci_privilege_of(*job));
+    VEC_EACH (prize, unstated)
+        add_holder(&search, *prize);
     find_restores(table, search.prizes);
     return search.prizes;
 }

@@ -1,5 +1,5 @@
 /* What a job holds. It belongs to all of its steps, even if the one that needs it is skipped. */
-#include "surfaces/ci/github/intrusion.h"
+#include "surfaces/ci/github/job.h"
 
 enum ci_access ci_token_writes(const struct ci_job *job, const char *scope)
 {
@@ -73,8 +73,7 @@ struct ci_privilege ci_privilege_of(const struct ci_job *job)
         return held(CI_ACCESS_GRANTED, S("a deployment environment"), place);
     VEC_EACH (step, job->steps)
         if (publishes(job->match->scan->signatures, *step))
-            return held(CI_ACCESS_GRANTED, S("a step that publishes"),
-                        ci_visit_place(*step, S("")));
+            return held(CI_ACCESS_GRANTED, S("a step that publishes"), ci_step_place(*step, S("")));
     if (!job->permissions)
         return held(CI_ACCESS_UNSTATED, S("a token that may write, as no permissions are stated"),
                     place);

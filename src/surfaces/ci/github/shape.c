@@ -1,7 +1,6 @@
 #include "surfaces/ci/github/shape.h"
 
 #include "surfaces/ci/github/job.h"
-#include "surfaces/ci/shared_credentials.h"
 
 void ci_github_workflows(const struct match *match)
 {

@@ -13,21 +13,31 @@ static unsigned rank(unsigned marks)
     return (marks & (0U - marks)) - 1U;
 }
 
+void ci_value_mix(struct ci_value *value, struct ci_value other)
+{
+    if (rank(other.marks) < rank(value->marks)) {
+        value->source = other.source;
+        value->via = other.via;
+    }
+    value->marks |= other.marks;
+}
+
 struct ci_value ci_value_marked(struct ci_value value, struct ci_value other)
 {
-    if (rank(other.marks) < rank(value.marks)) {
-        value.source = other.source;
-        value.via = other.via;
-    }
-    value.marks |= other.marks;
+    ci_value_mix(&value, other);
     return value;
+}
+
+struct ci_value ci_value_unknown(struct ci_value other)
+{
+    return ci_value_marked((struct ci_value){0}, other);
 }
 
 struct ci_value ci_value_either(struct ci_value first, struct ci_value second)
 {
     bool alike = first.known == second.known && first.kind == second.kind &&
                  first.structure == second.structure && str_equal(first.text, second.text);
-    return ci_value_marked(alike ? first : ci_value_marked((struct ci_value){0}, first), second);
+    return ci_value_marked(alike ? first : ci_value_unknown(first), second);
 }
 
 struct ci_value ci_value_through(struct arena *arena, struct ci_value value, struct step place)

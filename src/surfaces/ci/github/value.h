@@ -46,6 +46,10 @@ enum ci_truth {
 struct ci_value ci_value_of_text(struct str text);
 /* The first value, with the marks of the other as well. */
 struct ci_value ci_value_marked(struct ci_value value, struct ci_value other);
+/* The same in place. */
+void ci_value_mix(struct ci_value *value, struct ci_value other);
+/* A value of which nothing is known but that it has the marks of another. */
+struct ci_value ci_value_unknown(struct ci_value other);
 /* One value or the other. Where they differ, the text is empty. */
 struct ci_value ci_value_either(struct ci_value first, struct ci_value second);
 /* The same value, noted as having passed a place if it is outsider text. */

@@ -273,6 +273,7 @@ static void walk_file(struct ci_jobs *jobs, const struct match *match, struct en
             ci_walk_list_gap(&walk, file,
                              (struct problem){CAUSE_SYNTAX, S("a workflow needs `on` and `jobs`")});
     }
+    arena_release(&walk.scripts.arena);
 }
 
 struct ci_jobs ci_walk_workflows(const struct match *match)

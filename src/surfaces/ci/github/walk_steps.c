@@ -87,7 +87,7 @@ static void add_step(struct ci_job *job, struct ci_walk *walk, struct ci_step *s
     if (!ci_walk_spend(walk, weight_of_script(step) + keys))
         return;
     VEC_PUSH(walk->arena, &job->steps, step);
-    ci_examine_step(job, step);
+    ci_examine_step(job, step, &walk->scripts);
 }
 
 static void note_checkout(const struct sequence *sequence, const struct ci_step *step)

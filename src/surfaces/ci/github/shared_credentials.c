@@ -1,6 +1,6 @@
-#include "surfaces/ci/shared_credentials.h"
-
+/* Remote build caches know no branches, so their only boundary is the credential. */
 #include "base/digest.h"
+#include "surfaces/ci/github/job.h"
 
 /* A secret that a job hands to a remote cache's client. */
 struct credential {
