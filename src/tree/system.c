@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,25 +47,35 @@ static bool give_name(int folder_fd, const char *name, unsigned type, name_sink 
 
 /* The kernel's struct linux_dirent64. fdopendir would add three calls to the four of a folder. */
 struct record {
-    uint64_t inode, offset;
+    uint64_t inode, next_position;
     unsigned short size;
     unsigned char type;
     char name[];
 };
 
+/* ext4 says in the last record that no position follows it. If there was room for another too,
+ * that spares the call which would only find the end, one of a folder's four. */
+static bool ends_folder(const struct record *last, size_t room)
+{
+    return last->next_position == INT64_MAX && room > PATH_MAX;
+}
+
 int system_list(int folder_fd, name_sink *sink, void *payload)
 {
     alignas(struct record) char records[32 * 1024];
-    long filled = 0;
-    while ((filled = syscall(SYS_getdents64, folder_fd, records, sizeof records)) > 0) {
-        for (long at = 0; at < filled;) {
-            const struct record *record = (const struct record *)(records + at);
+    for (;;) {
+        long filled = syscall(SYS_getdents64, folder_fd, records, sizeof records);
+        if (filled <= 0)
+            return filled < 0 ? errno : 0;
+        const struct record *record = NULL;
+        for (long at = 0; at < filled; at += record->size) {
+            record = (const struct record *)(records + at);
             if (!give_name(folder_fd, record->name, record->type, sink, payload))
                 return 0;
-            at += record->size;
         }
+        if (ends_folder(record, sizeof records - (size_t)filled))
+            return 0;
     }
-    return filled < 0 ? errno : 0;
 }
 
 #else

@@ -54,6 +54,15 @@ TEST(each_kind_is_listed_and_no_link_is_followed)
     tree_close(tree);
 }
 
+TEST(a_folder_that_takes_many_calls_is_listed_to_its_end)
+{
+    const char *folder = scratch_folder();
+    scratch_must(folder, "seq 5000 | xargs touch");
+    struct tree *tree = listed(folder);
+    assert_int_equal(tree_entry_count(tree), 5000);
+    tree_close(tree);
+}
+
 TEST(a_large_file_is_read_whole_and_has_details)
 {
     const char *folder = scratch_folder();
@@ -206,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_is_listed_and_no_link_is_followed),
+        cmocka_unit_test(a_folder_that_takes_many_calls_is_listed_to_its_end),
         cmocka_unit_test(a_large_file_is_read_whole_and_has_details),
         cmocka_unit_test(a_limit_counts_to_the_byte),
 #ifdef __linux__
