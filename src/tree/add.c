@@ -101,6 +101,8 @@ static struct node *skip_last_made(const struct tree *tree, struct node *start, 
     if (!folder || tree->last_made.start != start)
         return start;
     struct str last = buf_str(&tree->last_made.path);
+    if (str_take(path, last))
+        return folder;
     size_t shared = 0;
     for (size_t i = 0; i < last.len && i < path->len && last.ptr[i] == path->ptr[i]; i++)
         if (last.ptr[i] == '/')

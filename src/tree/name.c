@@ -47,21 +47,8 @@ static struct str fold_unicode(struct arena *arena, struct str name)
     return buf_str(&folded);
 }
 
-static struct str fold_letters(struct arena *arena, struct str name)
-{
-    bool has_upper_case = false;
-    for (size_t i = 0; i < name.len; i++) {
-        if ((unsigned char)name.ptr[i] >= 0x80)
-            return fold_unicode(arena, name);
-        has_upper_case |= name.ptr[i] != char_lower(name.ptr[i]);
-    }
-    return has_upper_case ? str_lower(arena, name) : name;
-}
-
 static struct str without_default_stream(struct str name)
 {
-    if (str_find_byte(name, ':') == STR_NONE)
-        return name;
     for (size_t i = 0; i < COUNT_OF(default_streams); i++) {
         struct str stream = str_from(default_streams[i]);
         if (str_ends_nocase(name, stream))
@@ -70,9 +57,22 @@ static struct str without_default_stream(struct str name)
     return name;
 }
 
+/* Every name of a tree passes here, so one loop without a branch finds out what it needs. */
 struct str name_fold(struct arena *arena, struct str name)
 {
-    struct str folded = without_default_stream(fold_letters(arena, name));
+    bool has_upper_case = false, has_unicode = false, has_colon = false;
+    for (size_t i = 0; i < name.len; i++) {
+        has_upper_case |= (unsigned char)(name.ptr[i] - 'A') <= 'Z' - 'A';
+        has_unicode |= (unsigned char)name.ptr[i] >= 0x80;
+        has_colon |= name.ptr[i] == ':';
+    }
+    struct str folded = name;
+    if (has_unicode)
+        folded = fold_unicode(arena, name);
+    else if (has_upper_case)
+        folded = str_lower(arena, name);
+    if (has_colon)
+        folded = without_default_stream(folded);
     while (folded.len && (folded.ptr[folded.len - 1] == '.' || folded.ptr[folded.len - 1] == ' '))
         folded.len--;
     return folded.len ? folded : name;

@@ -148,12 +148,14 @@ static struct git_survey survey_tree(struct scan *scan, bool with_archives)
     /* Heads come last, so that a git directory is known under the name that its work tree uses. */
     VEC(const struct node *) heads = {0};
     for (const struct node *node = tree_root(scan->tree).node; node; node = tree_next(node)) {
-        if (!with_archives && tree_in_archive(node))
+        bool is_head = str_equal(node->folded, S("head"));
+        bool is_dot_git = str_equal(node->folded, S(".git")) && !node->is_archive;
+        if ((!is_head && !is_dot_git) || (!with_archives && tree_in_archive(node)))
             continue;
-        if (str_is(node->folded, ".git") && node->parent && !node->is_archive)
-            visit_dot_git(&search, node);
-        else if (str_is(node->folded, "head"))
+        if (is_head)
             VEC_PUSH(scan->arena, &heads, node);
+        else
+            visit_dot_git(&search, node);
     }
     VEC_EACH (head, heads)
         visit_head(&search, *head);

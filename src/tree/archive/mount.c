@@ -11,12 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Opening every file would take several times as long as listing it. Jars, wheels and office
- * files are zips too, but nobody unpacks one to work in it. */
-static const char *const archive_extensions[] = {"zip", "tar",  "tgz", "tbz", "tbz2",
-                                                 "txz", "tzst", "7z",  "rar"};
-static const char *const compressor_extensions[] = {"gz", "bz2", "xz", "zst"};
-
 /* Enough to decompress the start of any stream: bzip2 gives nothing before its first block ends. */
 #define SAMPLE_BYTES MEBIBYTE
 
@@ -29,19 +23,26 @@ static struct problem not_an_archive(void)
     return (struct problem){CAUSE_NOT_AN_ARCHIVE, S("is not a zip, tar or 7z archive")};
 }
 
+/* These two are asked about every file, and a comparison with a literal takes no call. */
 static bool names_compressor(struct str extension)
 {
-    return str_index_in(extension, compressor_extensions, COUNT_OF(compressor_extensions)) !=
-           STR_NONE;
+    return str_is(extension, "gz") || str_is(extension, "bz2") || str_is(extension, "xz") ||
+           str_is(extension, "zst");
 }
 
+/* Jars, wheels and office files are zips too, but nobody unpacks one to work in it. */
+static bool names_archive(struct str extension)
+{
+    return str_is(extension, "zip") || str_is(extension, "tar") || str_is(extension, "tgz") ||
+           str_is(extension, "tbz") || str_is(extension, "tbz2") || str_is(extension, "txz") ||
+           str_is(extension, "tzst") || str_is(extension, "7z") || str_is(extension, "rar");
+}
+
+/* By its name, since opening every file would take several times as long as listing it. */
 static bool is_candidate(const struct node *node)
 {
-    if (node->kind != NODE_FILE)
-        return false;
     struct str extension = path_extension(node->folded);
-    return names_compressor(extension) ||
-           str_index_in(extension, archive_extensions, COUNT_OF(archive_extensions)) != STR_NONE;
+    return node->kind == NODE_FILE && (names_archive(extension) || names_compressor(extension));
 }
 
 /* Returns a file of the archive that has to be listed in turn, whatever its name, or NULL. */
