@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/git_notes.h"
 #include "cli/options.h"
 #include "gate/verdict.h"
 
@@ -37,23 +38,6 @@ static bool work_out(struct git_invocation *invocation, struct arena *arena,
     if (!found)
         console_error(arena, error);
     return found;
-}
-
-static void say_what_remains(struct arena *arena, struct git_rows rows)
-{
-    const struct git_row *first = &rows.items[0];
-    struct buf message = {.arena = arena};
-    buf_add(&message, S("not neutralized: "));
-    if (first->path.len > 0) {
-        buf_add(&message, first->path);
-        if (first->line > 0)
-            buf_format(&message, ":%u", first->line);
-        buf_add(&message, S(": "));
-    }
-    buf_add(&message, first->reason);
-    if (rows.count > 1)
-        buf_format(&message, " (and %zu more)", rows.count - 1);
-    console_error(arena, buf_str(&message));
 }
 
 /* A caller that evaluates the output would otherwise run its sub-command as a program. */
@@ -99,7 +83,7 @@ static int run_git_args(struct arena *arena, const struct arguments *arguments)
         return STATUS_ERROR;
     if (invocation.not_neutralized.count == 0)
         return STATUS_PASSED;
-    say_what_remains(arena, invocation.not_neutralized);
+    git_notes_remaining(arena, invocation.not_neutralized);
     return STATUS_FINDINGS;
 }
 

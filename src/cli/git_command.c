@@ -4,13 +4,8 @@
 #include "base/fatal.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/options.h"
-
-enum {
-    ROWS_SHOWN = 4,
-    /* The sender chooses keys and paths, and could fill a screen with one. */
-    NAME_BYTES_SHOWN = 100
-};
+#include "cli/git_notes.h"
+#include "cli/screen_options.h"
 
 static int not_run(struct arena *arena, struct str message)
 {
@@ -18,73 +13,14 @@ static int not_run(struct arena *arena, struct str message)
     return STATUS_NOT_RUN;
 }
 
-static void add_name(struct buf *line, struct str name)
-{
-    buf_add(line, str_head(name, NAME_BYTES_SHOWN));
-    if (name.len > NAME_BYTES_SHOWN)
-        buf_add(line, S("..."));
-}
-
-/* Such as "core.pager in .git/config:7". */
-static void add_row(struct buf *line, const struct git_row *row)
-{
-    add_name(line, row->key);
-    if (row->key.len && row->path.len)
-        buf_add(line, S(" in "));
-    add_name(line, row->path);
-    if (row->path.len && row->line)
-        buf_format(line, ":%u", (unsigned)row->line);
-}
-
-static struct str disabled_line(struct arena *arena, struct git_rows rows)
-{
-    struct buf line = {.arena = arena};
-    for (size_t i = 0; i < rows.count && i < ROWS_SHOWN; i++) {
-        buf_add(&line, i ? S(", ") : S("switched off "));
-        add_row(&line, &rows.items[i]);
-    }
-    if (rows.count > ROWS_SHOWN)
-        buf_format(&line, " and %zu more ('repoguard git-args --format json' lists them)",
-                   rows.count - ROWS_SHOWN);
-    return buf_str(&line);
-}
-
 static int refuse(struct arena *arena, const struct git_invocation *invocation)
 {
-    struct git_rows rows = invocation->not_neutralized;
-    for (size_t i = 0; i < rows.count && i < ROWS_SHOWN; i++) {
-        struct buf line = {.arena = arena};
-        buf_add(&line, S("cannot switch off "));
-        add_row(&line, &rows.items[i]);
-        buf_add(&line, rows.items[i].key.len || rows.items[i].path.len ? S(": ") : S("all: "));
-        buf_add(&line, rows.items[i].reason);
-        console_error(arena, buf_str(&line));
-    }
-    if (rows.count > ROWS_SHOWN)
-        console_error(arena, str_format(arena, "and %zu more", rows.count - ROWS_SHOWN));
+    git_notes_remaining(arena, invocation->not_neutralized);
     struct str top = escape_shell_word(arena, invocation->top);
     return not_run(arena, str_format(arena,
                                      "git was not run. For a copy that git can be used in: "
                                      "repoguard unpack %.*s DEST",
                                      STR_ARG(top)));
-}
-
-/* Git's own words for an emptied alias name neither the cause nor the way on. It is run even so,
- * because a program called git-NAME comes before any alias. */
-static void explain_emptied_alias(struct arena *arena, const struct git_invocation *invocation,
-                                  struct str name)
-{
-    struct str emptied = str_format(arena, "alias.%.*s=", STR_ARG(name));
-    VEC_EACH (arg, invocation->args) {
-        if (!str_equal_nocase(*arg, emptied))
-            continue;
-        console_error(
-            arena,
-            str_format(arena,
-                       "the repository's alias '%.*s' is not run; spell out the command you want",
-                       STR_ARG(name)));
-        return;
-    }
 }
 
 static int run_git(struct arena *arena, const struct arguments *arguments)
@@ -103,10 +39,10 @@ static int run_git(struct arena *arena, const struct arguments *arguments)
         return not_run(arena, error);
     if (invocation.not_neutralized.count)
         return refuse(arena, &invocation);
-    if (invocation.disabled.count)
-        console_error(arena, disabled_line(arena, invocation.disabled));
+    git_notes_disabled(arena, invocation.disabled);
+    /* Git is run even so, because a program called git-NAME comes before any alias. */
     if (words.command.count)
-        explain_emptied_alias(arena, &invocation, words.command.items[0]);
+        git_notes_emptied_alias(arena, &invocation, words.command.items[0]);
     return not_run(arena, git_become(arena, &invocation, &words));
 }
 

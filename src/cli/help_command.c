@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/dispatch.h"
 #include "cli/help.h"
-#include "cli/options.h"
+#include "cli/screen_options.h"
 
 static int run_help(struct arena *arena, const struct arguments *arguments)
 {

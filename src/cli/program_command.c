@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/options.h"
+#include "cli/screen_options.h"
 #include "gate/verdict.h"
 
 static const struct option option_version = {
