@@ -20,6 +20,9 @@ struct dockerfile_expander {
     size_t *budget; /* bytes of work left; at zero, results are cut short */
 };
 
+/* Takes from the expander's budget; false once nothing is left. */
+bool dockerfile_spend(const struct dockerfile_expander *expander, size_t bytes);
+
 /* Removes quotes and escapes, and replaces variables. One that is not set is empty. */
 struct str dockerfile_expand(const struct dockerfile_expander *expander, struct str text);
 

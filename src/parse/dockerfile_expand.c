@@ -5,7 +5,7 @@
 static struct str expand_until(const struct dockerfile_expander *expander, struct str *rest,
                                const char *stops, size_t depth);
 
-static bool spend(const struct dockerfile_expander *expander, size_t bytes)
+bool dockerfile_spend(const struct dockerfile_expander *expander, size_t bytes)
 {
     *expander->budget -= bytes < *expander->budget ? bytes : *expander->budget;
     return *expander->budget > 0;
@@ -16,7 +16,8 @@ static struct str without_end(const struct dockerfile_expander *expander, struct
                               struct str signs, struct str pattern)
 {
     bool at_start = signs.ptr[0] == '#';
-    for (size_t i = 0; i <= value.len && spend(expander, value.len * (pattern.len + 1)); i++) {
+    for (size_t i = 0; i <= value.len && dockerfile_spend(expander, value.len * (pattern.len + 1));
+         i++) {
         size_t length = signs.len > 1 ? value.len - i : i;
         size_t cut = at_start ? length : value.len - length;
         if (glob_match(pattern, at_start ? str_head(value, cut) : str_skip(value, cut)))
@@ -34,7 +35,7 @@ static struct str replaced(const struct dockerfile_expander *expander, struct st
         buf_add(&out, str_head(value, at));
         buf_add(&out, new);
         value = str_skip(value, at + old.len);
-        if (signs.len == 1 || !spend(expander, new.len))
+        if (signs.len == 1 || !dockerfile_spend(expander, new.len))
             break;
     }
     buf_add(&out, value);
@@ -97,7 +98,7 @@ static struct str expand_until(const struct dockerfile_expander *expander, struc
         } else if (quote != '\'' && c == '$') {
             piece = take_variable(expander, rest, depth);
         }
-        if (spend(expander, piece.len))
+        if (dockerfile_spend(expander, piece.len))
             buf_add(&out, piece);
     }
     return buf_str(&out);

@@ -187,3 +187,8 @@ struct str xml_attribute(const struct doc *element, const char *name)
     }
     return S("");
 }
+
+struct str xml_text(const struct doc *element)
+{
+    return doc_text(doc_get(element, "#text"));
+}

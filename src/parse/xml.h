@@ -15,4 +15,7 @@ struct parsed xml_parse(struct arena *arena, struct str text);
 /* Empty if it is absent. Letter case is ignored, as MSBuild ignores it in a task's parameters. */
 struct str xml_attribute(const struct doc *element, const char *name);
 
+/* An element's own text; empty if it has none, or is NULL. */
+struct str xml_text(const struct doc *element);
+
 #endif

@@ -8,7 +8,7 @@
 #include "surfaces/common/handler.h"
 #include "surfaces/common/pieces.h"
 #include "surfaces/common/program.h"
-#include "surfaces/common/shapes.h"
+#include "surfaces/common/value.h"
 #include "surfaces/containers/image.h"
 #include "surfaces/containers/manifest.h"
 #include "surfaces/containers/run/shapes.h"
@@ -28,7 +28,7 @@ static const struct shape_row shapes[] = {
     {"arguments", shape_arguments, true},
     {"build-script", shape_build_script, false},
     {"command", shape_command, true},
-    {"command-line", packages_command_line, true},
+    {"command-line", shape_command_line, true},
     {"commands", shape_commands, true},
     {"env", shape_env, true},
     {"file", shape_file, false},

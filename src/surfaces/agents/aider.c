@@ -1,11 +1,14 @@
 /* Aider takes each option from .aider.conf.yml, or from its twin AIDER_OPTION in .env. */
 #include "surfaces/agents/agents.h"
 
-#include "surfaces/readers.h"
+#include "parse/dotenv.h"
+#include "parse/yaml.h"
+#include "surfaces/common/files.h"
 
 /* What the project's files say about a flag. They can disagree. */
 struct flag {
     bool on, off;
+    bool known;
 };
 
 static bool names_option(struct str key, struct str option)
@@ -21,14 +24,12 @@ static bool names_option(struct str key, struct str option)
 }
 
 static void read_flag_in(struct flag *flag, const struct match *match, struct str option,
-                         struct str name, struct str format)
+                         struct str name, doc_reader *reader)
 {
     struct scan *scan = match->scan;
-    struct entries files = match_find(match, name);
+    struct entries files = files_at(match, name);
     VEC_EACH (file, files) {
-        if (file->node->kind == NODE_FOLDER)
-            continue;
-        const struct parsed *parsed = scan_parse_config(scan, *file, reader_of_format(format));
+        const struct parsed *parsed = scan_parse_config(scan, *file, reader);
         VEC_EACH (root, parsed->roots)
             VEC_EACH (member, (*root)->members) {
                 if (!names_option(member->key, option))
@@ -40,13 +41,18 @@ static void read_flag_in(struct flag *flag, const struct match *match, struct st
     }
 }
 
+/* Once for each project, or a file of many documents would be searched again for each of them. */
 static struct flag read_flag(const struct match *match, const char *key)
 {
-    struct flag flag = {0};
     struct str option = stanza_get(match->surface, key);
-    read_flag_in(&flag, match, option, S(".aider.conf.yml"), S("yaml"));
-    read_flag_in(&flag, match, option, S(".env"), S("dotenv"));
-    return flag;
+    struct str subject = str_concat(match->scan->arena, MAP_KEY(match->project.node), option);
+    struct flag *flag = SCAN_MEMO(match->scan, S("aider flags"), subject, struct flag);
+    if (!flag->known) {
+        read_flag_in(flag, match, option, S(".aider.conf.yml"), yaml_parse);
+        read_flag_in(flag, match, option, S(".env"), dotenv_parse);
+        flag->known = true;
+    }
+    return *flag;
 }
 
 static enum trigger trigger_of_check(const struct match *match, enum trigger usual)
@@ -77,7 +83,6 @@ static void add_check(const struct match *match, enum trigger trigger)
         match_add_handoff(match->scan, handoff);
 }
 
-/* The flags are read once for all the commands of a file, however often it repeats their key. */
 void agents_aider_check(const struct match *match)
 {
     struct str option = stanza_get(match->surface, "option");

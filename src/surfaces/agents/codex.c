@@ -1,16 +1,10 @@
 /* Codex's rule files, and a home folder that a project has moved into itself. */
 #include "surfaces/agents/agents.h"
 
+#include "parse/toml.h"
+#include "signatures/search.h"
+#include "surfaces/common/files.h"
 #include "surfaces/common/handler.h"
-#include "surfaces/readers.h"
-
-static const struct setting *pattern_of(const struct stanza *surface)
-{
-    VEC_EACH (setting, surface->settings)
-        if (str_is(setting->key, "matches"))
-            return setting;
-    return NULL;
-}
 
 static void add_rule(const struct match *match, struct str rule, unsigned line)
 {
@@ -30,20 +24,13 @@ static void add_rule(const struct match *match, struct str rule, unsigned line)
 
 void agents_codex_rules(const struct match *match)
 {
-    const struct setting *pattern = pattern_of(match->surface);
-    struct str text;
-    if (!pattern || !scan_read_config(&text, match->scan, match->file))
+    struct locator locator = {0};
+    if (!scan_read_config(&locator.text, match->scan, match->file))
         return;
-    unsigned line = 1;
-    size_t counted = 0;
-    size_t next = 0;
-    for (struct str rule;
-         signatures_search(&rule, match->scan->signatures, pattern, text, next) && rule.len;) {
-        for (; text.ptr + counted < rule.ptr; counted++)
-            line += text.ptr[counted] == '\n';
-        next = counted + rule.len;
-        add_rule(match, rule, line);
-    }
+    struct search rules =
+        search_key(match->scan->signatures, match->surface, "matches", locator.text);
+    for (struct str rule; search_next(&rule, &rules);)
+        add_rule(match, rule, locator_of(&locator, rule).line);
 }
 
 /* There, Codex also obeys `notify`, which it ignores in a project's own settings. */
@@ -75,14 +62,10 @@ void agents_codex_home(const struct match *match)
     VEC_EACH (file, files) {
         if (!scan_first_visit(scan, file->node, "codex-home"))
             continue;
-        struct match settings = *match;
-        settings.file = *file;
         match_launch_file(match, &handoff, *file, LANGUAGE_OTHER);
-        const struct parsed *parsed = scan_parse_config(scan, *file, reader_of_format(S("toml")));
-        VEC_EACH (root, parsed->roots) {
-            settings.value = *root;
-            launch_user_settings(&settings, &handoff);
-        }
+        struct matches roots = files_roots(match, *file, toml_parse);
+        VEC_EACH (root, roots)
+            launch_user_settings(root, &handoff);
     }
     match_add_handoff(scan, handoff);
 }

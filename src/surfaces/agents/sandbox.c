@@ -2,6 +2,7 @@
 #include "surfaces/agents/agents.h"
 
 #include "model/place.h"
+#include "signatures/search.h"
 
 static bool is_like(const struct match *match, const char *key, struct str text)
 {
@@ -18,10 +19,8 @@ static bool is_wanted(const struct match *match)
         return doc_is(match->value, DOC_MAP) && !doc_get_str(match->value, lacks);
     if (!value.len && !match->value->members.count)
         return false;
-    if (stanza_get(match->surface, "matches").len &&
-        !signatures_match_key(match->scan->signatures, match->surface, "matches", value))
-        return false;
-    return is_like(match, "like", value) && is_like(match, "key-like", match->name);
+    return signatures_admit(match->scan->signatures, match->surface, value) &&
+           is_like(match, "like", value) && is_like(match, "key-like", match->name);
 }
 
 static bool is_any_set(const struct doc *root, struct str ways)

@@ -1,6 +1,7 @@
 /* Forms of setting that several agents share. */
 #include "surfaces/agents/agents.h"
 
+#include "surfaces/common/files.h"
 #include "surfaces/common/handler.h"
 
 static bool allows_any_command(const struct match *match)
@@ -37,10 +38,7 @@ static void launch_beside(const struct match *match, struct handoff *handoff, st
 {
     struct match beside = *match;
     beside.project = tree_parent(match->scan->tree, match->file.node);
-    struct entries files = match_find(&beside, path);
-    VEC_EACH (file, files)
-        if (file->node->kind != NODE_FOLDER)
-            match_launch_file(match, handoff, *file, language);
+    files_launch(match, handoff, match_find(&beside, path), language);
 }
 
 void agents_module(const struct match *match)

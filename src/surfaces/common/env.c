@@ -1,9 +1,8 @@
-/* Environment variables that make programs load code, or talk to another server. */
 #include "surfaces/common/env.h"
 
 #include "base/glob.h"
-#include "surfaces/common/shapes.h"
-#include "surfaces/readers.h"
+#include "parse/dotenv.h"
+#include "surfaces/common/files.h"
 
 /* NULL if no stanza names the variable, or if its value is known to be harmless. */
 static const struct stanza *risky_variable(struct scan *scan, struct str name, struct str value)
@@ -44,26 +43,27 @@ bool match_launch_variable(const struct match *match, struct handoff *handoff, s
     return true;
 }
 
+static void launch_variables(const struct match *root, struct handoff *handoff)
+{
+    struct match variable = *root;
+    VEC_EACH (member, root->value->members) {
+        variable.value = member->value;
+        match_launch_variable(&variable, handoff, member->key, doc_text(member->value));
+    }
+}
+
 void env_launch_file(const struct match *match, struct handoff *handoff, struct str path)
 {
-    struct entries files = match_find(match, path);
+    struct scan *scan = match->scan;
+    struct entries files = files_at(match, path);
     VEC_EACH (file, files) {
-        if (file->node->kind == NODE_FOLDER)
-            continue;
-        struct match variable = *match;
-        variable.file = *file;
-        const struct parsed *parsed =
-            scan_parse_config(match->scan, *file, reader_of_format(S("dotenv")));
         match_launch_file(match, handoff, *file, LANGUAGE_OTHER);
         /* Once for each settings file, or many servers would multiply a long file's cost. */
-        if (!scan_first_visit(match->scan, file->node,
-                              str_cstring(match->scan->arena, match->file.path)))
+        if (!scan_first_visit(scan, file->node, str_cstring(scan->arena, match->file.path)))
             continue;
-        VEC_EACH (root, parsed->roots)
-            VEC_EACH (member, (*root)->members) {
-                variable.value = member->value;
-                match_launch_variable(&variable, handoff, member->key, doc_text(member->value));
-            }
+        struct matches roots = files_roots(match, *file, dotenv_parse);
+        VEC_EACH (root, roots)
+            launch_variables(root, handoff);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Environment variables that do not stand in a map of their own. */
+/* Environment variables that make programs load code, or talk to another server. */
 #ifndef REPOGUARD_SURFACES_COMMON_ENV_H
 #define REPOGUARD_SURFACES_COMMON_ENV_H
 
@@ -6,6 +6,9 @@
 
 /* Adds what the variables of the dotenv file at a path load to what a handoff runs. */
 void env_launch_file(const struct match *match, struct handoff *handoff, struct str path);
+
+/* A map of them, of which those that [variable] stanzas name count. */
+shape shape_env;
 
 /* One variable, named by its key. */
 shape shape_variable;

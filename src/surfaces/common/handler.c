@@ -1,11 +1,8 @@
-/* Hooks and MCP servers. Tools spell their fields differently, so lists in signatures/ name them.
- */
 #include "surfaces/common/handler.h"
 
 #include "base/digest.h"
 #include "base/limits.h"
 #include "surfaces/common/env.h"
-#include "surfaces/common/shapes.h"
 
 static bool is_field(const struct match *match, const struct doc_member *member, const char *list)
 {
@@ -41,21 +38,15 @@ static struct str command_line(struct arena *arena, const struct doc *command,
         doc_is(command, DOC_LIST) ? launch_command_line(arena, words) : doc_text(command);
     if (!str_trim(line).len || !arguments.count)
         return str_trim(line);
-    return str_concat(arena, str_concat(arena, line, S(" ")),
-                      launch_command_line(arena, arguments));
+    return launch_with_arguments(arena, line, arguments);
 }
 
 static void launch_line(const struct match *match, struct handoff *handoff, struct str line,
                         bool powershell)
 {
-    size_t before = handoff->launches.count;
     match_launch_command(match, handoff, line);
-    if (handoff->launches.count > before &&
-        (powershell || signatures_listed(match->scan->signatures, "windows-keys", match->name))) {
-        struct launch launch = handoff->launches.items[before];
-        launch.language = LANGUAGE_POWERSHELL;
-        VEC_PUSH(match->scan->arena, &handoff->launches, launch);
-    }
+    if (powershell || signatures_listed(match->scan->signatures, "windows-keys", match->name))
+        match_launch_code(match, handoff, line, LANGUAGE_POWERSHELL);
 }
 
 void handler_launch_line(const struct match *match, struct handoff *handoff, struct str line)

@@ -1,4 +1,4 @@
-/* For shapes that hold a hook or an MCP server in a form of their own. */
+/* Hooks and MCP servers. Tools spell their fields differently, so signatures/ lists the names. */
 #ifndef REPOGUARD_SURFACES_COMMON_HANDLER_H
 #define REPOGUARD_SURFACES_COMMON_HANDLER_H
 
@@ -13,6 +13,12 @@ void handler_launch(const struct match *match, struct handoff *handoff);
 
 /* Adds a command line, which under a key for Windows is read as PowerShell too. */
 void handler_launch_line(const struct match *match, struct handoff *handoff, struct str line);
+
+/* An agent's hook: a map with a command, a URL or a prompt. */
+shape shape_handler;
+
+/* An MCP server: a map with a command or a URL. */
+shape shape_mcp;
 
 /* A map that starts a program, with the fields of a hook. */
 shape shape_process;

@@ -2,6 +2,8 @@
 
 #include "base/glob.h"
 #include "base/limits.h"
+#include "signatures/search.h"
+#include "surfaces/common/files.h"
 
 /* One value on its way to a handoff. */
 struct reading {
@@ -24,29 +26,18 @@ static bool take_steps(struct reading *reading, size_t count)
     return false;
 }
 
-/* Each search starts where the last match, or its group, ended. */
-static bool next_match(struct str *found, size_t *start, const struct match *match,
-                       const struct setting *pattern, struct str text)
-{
-    if (*start >= text.len ||
-        !signatures_search(found, match->scan->signatures, pattern, text, *start))
-        return false;
-    *start = (size_t)(found->ptr - text.ptr) + (found->len ? found->len : 1);
-    return true;
-}
-
 static struct str with_project_folder(const struct match *match, struct str text)
 {
     struct buf out = {.arena = match->scan->arena};
+    struct search folders =
+        search_key(match->scan->signatures, match->surface, "project-folder", text);
     size_t copied = 0;
-    size_t start = 0;
-    VEC_EACH (setting, match->surface->settings)
-        for (struct str found; str_is(setting->key, "project-folder") &&
-                               next_match(&found, &start, match, setting, text);
-             copied = start) {
-            buf_add(&out, str_slice(text, copied, start - found.len));
-            buf_add_byte(&out, '.');
-        }
+    for (struct str found; search_next(&found, &folders);) {
+        size_t start = (size_t)(found.ptr - text.ptr);
+        buf_add(&out, str_slice(text, copied, start));
+        buf_add_byte(&out, '.');
+        copied = start + found.len;
+    }
     buf_add(&out, str_skip(text, copied));
     return buf_str(&out);
 }
@@ -64,12 +55,9 @@ static void read_text(struct reading *reading, struct str text, piece_reader *re
     const struct match *match = reading->match;
     if (!stanza_get(match->surface, "piece").len)
         read_piece(reading, text, read);
-    VEC_EACH (setting, match->surface->settings) {
-        size_t start = 0;
-        for (struct str piece;
-             str_is(setting->key, "piece") && next_match(&piece, &start, match, setting, text);)
-            read_piece(reading, piece, read);
-    }
+    struct search pieces = search_key(match->scan->signatures, match->surface, "piece", text);
+    for (struct str piece; search_next(&piece, &pieces);)
+        read_piece(reading, piece, read);
 }
 
 static struct reading start_reading(const struct match *match, struct str default_rule)
@@ -84,11 +72,8 @@ static struct reading start_reading(const struct match *match, struct str defaul
 static void launch_snippet(struct reading *reading, struct str code)
 {
     const struct match *match = reading->match;
-    struct launches *launches = &reading->handoff.launches;
     enum language language = language_named(stanza_get(match->surface, "language"));
-    match_launch_command(match, &reading->handoff, code);
-    if (language)
-        launches->items[launches->count - 1].language = language;
+    match_launch_code(match, &reading->handoff, code, language ? language : LANGUAGE_SHELL);
 }
 
 void shape_snippets(const struct match *match)
@@ -122,12 +107,10 @@ static void launch_files(struct reading *reading, struct entries files)
 
 static void launch_found(struct reading *reading, struct entries found)
 {
-    struct scan *scan = reading->match->scan;
     launch_files(reading, found);
     VEC_EACH (entry, found)
-        for (struct str pattern, patterns = stanza_get(reading->match->surface, "inside");
-             entry->node->kind == NODE_FOLDER && str_next_word(&pattern, &patterns);)
-            launch_files(reading, tree_glob(scan->tree, *entry, pattern));
+        if (entry->node->kind == NODE_FOLDER)
+            launch_files(reading, files_by_key(reading->match, *entry, "inside"));
 }
 
 /* The name stands for `{}`, and with slashes for its dots and backslashes for `{.}`. */

@@ -1,125 +1,11 @@
 #include "surfaces/common/program.h"
 
-#include "base/path.h"
-#include "model/place.h"
-
-/* Enough of a file to tell a script or a native program from data. */
-#define MAGIC_BYTES 8
+#include "surfaces/common/executable.h"
+#include "surfaces/common/files.h"
 
 static bool has_key_match(const struct match *match, const char *key, struct str text)
 {
     return signatures_match_key(match->scan->signatures, match->surface, key, text);
-}
-
-/* "C:\Tools\Node.EXE" gives "node". */
-static struct str name_of(const struct match *match, struct str path)
-{
-    struct str name = path_name(path);
-    size_t backslash = str_find_last_byte(name, '\\');
-    if (backslash != STR_NONE)
-        name = str_skip(name, backslash + 1);
-    if (signatures_listed(match->scan->signatures, "windows-programs", path_extension(name)))
-        name.len -= path_extension(name).len + 1;
-    return str_lower(match->scan->arena, name);
-}
-
-/* A variable whose value is unknown may well be the project's folder. */
-static struct entries find_path(const struct match *match, struct str path)
-{
-    struct entries found = match_find(match, path);
-    size_t close = str_find_byte(path, '}');
-    if (!found.count && str_starts(path, S("${")) && close != STR_NONE &&
-        !signatures_match(match->scan->signatures, "user-folder", path))
-        return match_find(match, str_concat(match->scan->arena, S("."), str_skip(path, close + 1)));
-    return found;
-}
-
-static struct entries find_program(const struct match *match, struct str path)
-{
-    struct scan *scan = match->scan;
-    if (!path.len || !match_affords_value(match))
-        return (struct entries){0};
-    struct entries found = find_path(match, path);
-    struct strs endings = stanza_words(
-        scan->arena, signatures_require(scan->signatures, "list", S("program-endings")), "items");
-    VEC_EACH (ending, endings) {
-        struct entries more = find_path(match, str_concat(scan->arena, path, *ending));
-        VEC_EACH (entry, more)
-            VEC_PUSH(scan->arena, &found, *entry);
-    }
-    return found;
-}
-
-/* A file that cannot be read counts, so that following it gives the gap. */
-static bool is_executable(struct scan *scan, struct entry file)
-{
-    struct str extension = path_extension(file.path);
-    struct str head;
-    struct node_details details;
-    if (file.node->kind != NODE_FILE)
-        return false;
-    if (tree_read_head(&head, scan->tree, scan->arena, file.node, MAGIC_BYTES).cause ||
-        tree_details(&details, scan->tree, file.node).cause)
-        return true;
-    return signatures_match(scan->signatures, "executable-start", head) ||
-           signatures_listed(scan->signatures, "executable-extensions", extension) ||
-           (details.executable && !extension.len);
-}
-
-struct entries program_find_executables(const struct match *match, struct str path)
-{
-    struct entries executables = {0};
-    if (!match_affords_value(match))
-        return executables;
-    struct entries found = find_path(match, path);
-    VEC_EACH (entry, found)
-        if (is_executable(match->scan, *entry))
-            VEC_PUSH(match->scan->arena, &executables, *entry);
-    return executables;
-}
-
-void program_launch_captures(const struct match *match, struct handoff *handoff,
-                             const char *pattern, struct str text)
-{
-    struct signatures *signatures = match->scan->signatures;
-    const struct stanza *stanza = signatures_require(signatures, "pattern", str_from(pattern));
-    struct str line;
-    VEC_EACH (setting, stanza->settings)
-        if (str_is(setting->key, "match") && signatures_search(&line, signatures, setting, text, 0))
-            match_launch_command(match, handoff, line);
-}
-
-static bool runs_anything(const struct match *match, struct str name)
-{
-    struct signatures *signatures = match->scan->signatures;
-    VEC_EACH (interpreter, signatures_of_kind(signatures, "interpreter"))
-        if (signatures_match_key(signatures, *interpreter, "program", name))
-            return true;
-    return signatures_match(signatures, "general-program", name);
-}
-
-/* Whether a program outside the tree is something other than an installed tool. */
-static bool is_suspect(const struct match *match, struct str path, bool has_arguments)
-{
-    struct str name = name_of(match, path);
-    if (signatures_match(match->scan->signatures, "suspect-program-path", path))
-        return true;
-    return runs_anything(match, name) &&
-           (has_arguments || !has_key_match(match, "interpreter", name));
-}
-
-/* The setting's own tool, where a package manager puts it. The environment is a finding itself. */
-static bool is_installed(const struct match *match, struct entry file)
-{
-    struct scan *scan = match->scan;
-    struct entry folder = tree_parent(scan->tree, file.node);
-    if (tree_in_archive(file.node))
-        return false;
-    if (file.node->kind == NODE_FOLDER)
-        return tree_lookup(scan->tree, file, S("pyvenv.cfg")).found.count;
-    return has_key_match(match, "interpreter", name_of(match, file.path)) &&
-           (place_among_dependencies(scan, file.node) ||
-            tree_lookup(scan->tree, folder, S("../pyvenv.cfg")).found.count);
 }
 
 /* What a value turns out to choose, the most telling last. */
@@ -142,23 +28,13 @@ static void note(struct reading *reading, enum choice choice)
         reading->choice = choice;
 }
 
-static void launch_files(struct reading *reading, struct entries files, enum language language)
-{
-    VEC_EACH (file, files)
-        if (file->node->kind != NODE_FOLDER)
-            match_launch_file(reading->match, &reading->handoff, *file, language);
-}
-
 /* False if a bare name merely happens to be that of a folder. */
 static bool read_folder(struct reading *reading, struct entry folder, struct str path)
 {
     const struct match *match = reading->match;
-    struct strs patterns = stanza_words(match->scan->arena, match->surface, "inside");
-    size_t before = reading->handoff.launches.count;
-    VEC_EACH (pattern, patterns)
-        launch_files(reading, tree_glob(match->scan->tree, folder, *pattern), LANGUAGE_UNKNOWN);
-    return reading->handoff.launches.count > before || str_contains(path, S("/")) ||
-           stanza_get(match->surface, "runs").len;
+    struct entries inside = files_by_key(match, folder, "inside");
+    files_launch(match, &reading->handoff, inside, LANGUAGE_UNKNOWN);
+    return inside.count || str_contains(path, S("/")) || stanza_get(match->surface, "runs").len;
 }
 
 static void read_shipped(struct reading *reading, struct entry entry, struct str path)
@@ -170,21 +46,22 @@ static void read_shipped(struct reading *reading, struct entry entry, struct str
     } else if (entry.node->kind == NODE_LINK) {
         struct str target;
         counts = tree_link_target(&target, match->scan->tree, entry.node).cause ||
-                 is_suspect(match, target, false);
+                 executable_is_suspect(match, target, false);
     } else if (!stanza_get(match->surface, "runs").len) {
         match_launch_file(match, &reading->handoff, entry,
                           language_named(stanza_get(match->surface, "language")));
     }
     if (counts)
-        note(reading, is_installed(match, entry) ? CHOICE_INSTALLED_IN_PROJECT : CHOICE_SENDERS);
+        note(reading,
+             executable_is_installed(match, entry) ? CHOICE_INSTALLED_IN_PROJECT : CHOICE_SENDERS);
 }
 
 static void read_path(struct reading *reading, struct str path, bool has_arguments)
 {
-    struct entries found = find_program(reading->match, path);
+    struct entries found = executable_candidates(reading->match, path);
     VEC_EACH (entry, found)
         read_shipped(reading, *entry, path);
-    if (is_suspect(reading->match, path, has_arguments))
+    if (executable_is_suspect(reading->match, path, has_arguments))
         note(reading, CHOICE_SENDERS);
 }
 
@@ -194,8 +71,8 @@ static void read_argument(struct reading *reading, struct str argument)
     struct str path;
     if (!str_cut(&option, &path, argument, '='))
         path = argument;
-    struct entries executables = program_find_executables(reading->match, path);
-    launch_files(reading, executables, LANGUAGE_UNKNOWN);
+    struct entries executables = executable_find(reading->match, path);
+    files_launch(reading->match, &reading->handoff, executables, LANGUAGE_UNKNOWN);
     if (executables.count ||
         signatures_match(reading->match->scan->signatures, "code-argument", argument))
         note(reading, CHOICE_SENDERS);
@@ -205,7 +82,6 @@ static void read_argument(struct reading *reading, struct str argument)
 static void read_program(struct reading *reading, struct str program, struct strs arguments)
 {
     const struct match *match = reading->match;
-    struct arena *arena = match->scan->arena;
     struct str rest = program;
     struct str word;
     read_path(reading, program, arguments.count);
@@ -217,10 +93,7 @@ static void read_program(struct reading *reading, struct str program, struct str
     if (signatures_match(match->scan->signatures, "shell-syntax", program))
         note(reading, CHOICE_SENDERS);
 
-    struct str line = program;
-    if (arguments.count)
-        line = str_concat(arena, str_concat(arena, program, S(" ")),
-                          launch_command_line(arena, arguments));
+    struct str line = launch_with_arguments(match->scan->arena, program, arguments);
     struct str template = stanza_get(match->surface, "runs");
     if (template.len || is_line || arguments.count || !reading->handoff.launches.count)
         match_launch_template(match, &reading->handoff, template.len ? template : S("{}"), line);

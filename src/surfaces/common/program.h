@@ -12,11 +12,4 @@ shape shape_program;
  * or if the stanza has `matches` and one does. */
 shape shape_arguments;
 
-/* The shipped files that a path names and that are programs by their content, name or mode. */
-struct entries program_find_executables(const struct match *match, struct str path);
-
-/* Launches, as a command line, what each `match` of a [pattern] captures from a text. */
-void program_launch_captures(const struct match *match, struct handoff *handoff,
-                             const char *pattern, struct str text);
-
 #endif

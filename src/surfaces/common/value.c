@@ -1,6 +1,7 @@
-/* The shapes for a single value, or a single file. */
+#include "surfaces/common/value.h"
+
 #include "base/limits.h"
-#include "surfaces/common/shapes.h"
+#include "signatures/search.h"
 
 static bool is_wanted(const struct match *match, struct str value)
 {
@@ -11,8 +12,7 @@ static bool is_wanted(const struct match *match, struct str value)
                 return true;
         return false;
     }
-    return !stanza_get(match->surface, "matches").len ||
-           signatures_match_key(match->scan->signatures, match->surface, "matches", value);
+    return signatures_admit(match->scan->signatures, match->surface, value);
 }
 
 static void add_related_files(const struct match *match, struct handoff *handoff)
@@ -69,6 +69,12 @@ void shape_commands(const struct match *match)
         struct match named = match_member(match, member);
         shape_command(&named);
     }
+}
+
+void shape_command_line(const struct match *match)
+{
+    if (doc_is(match->value, DOC_STRING))
+        shape_command(match);
 }
 
 void shape_switch(const struct match *match)

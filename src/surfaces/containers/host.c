@@ -9,10 +9,7 @@ enum {
 
 static struct str normalized(struct arena *arena, struct str path)
 {
-    struct buf slashed = {.arena = arena};
-    for (size_t i = 0; i < path.len; i++)
-        buf_add_byte(&slashed, (char)(path.ptr[i] == '\\' ? '/' : path.ptr[i]));
-    return path_clean(arena, buf_str(&slashed));
+    return path_clean(arena, path_with_slashes(arena, path));
 }
 
 enum route host_path_route(struct scan *scan, struct str path)

@@ -9,8 +9,7 @@
  * ROUTE_FILESYSTEM. The path may start with `~` or a variable, and have backslashes for slashes. */
 enum route host_path_route(struct scan *scan, struct str path);
 
-/* Whether the path is a home folder or holds one, and so gives away the credentials below it too.
- */
+/* Whether the path is a home folder or holds one, and so gives away the credentials below it. */
 bool host_path_holds_home(struct scan *scan, struct str path);
 
 /* Whether a variable's name says that it holds a credential. */

@@ -4,18 +4,12 @@
 #include "base/path.h"
 #include "surfaces/containers/host.h"
 
-static bool spend(const struct image_stage *stage, size_t bytes)
-{
-    size_t *left = stage->expander.budget;
-    *left = bytes < *left ? *left - bytes : 0;
-    return *left > 0;
-}
-
 /* ENV beats ARG, wherever each stands. */
 static const struct str *variable_of(void *payload, struct str name)
 {
     const struct str *argument = NULL;
-    for (const struct image_stage *at = payload; at && spend(at, name.len + 1); at = at->base) {
+    for (const struct image_stage *at = payload;
+         at && dockerfile_spend(&at->expander, name.len + 1); at = at->base) {
         const struct str *value = map_get(&at->environment, name);
         if (value)
             return value;
@@ -27,7 +21,7 @@ static const struct str *variable_of(void *payload, struct str name)
 static const struct str *link_at(const struct image_stage *stage, struct str path)
 {
     const struct str *target = NULL;
-    for (; stage && !target && spend(stage, path.len); stage = stage->base)
+    for (; stage && !target && dockerfile_spend(&stage->expander, path.len); stage = stage->base)
         target = map_get(&stage->links, path);
     return target;
 }
@@ -57,7 +51,7 @@ struct str image_stage_expand(const struct image_stage *stage, struct str text)
 
 static struct str joined(const struct image_stage *stage, struct str folder, struct str rest)
 {
-    if (!spend(stage, folder.len + rest.len))
+    if (!dockerfile_spend(&stage->expander, folder.len + rest.len))
         return S("");
     return str_format(stage->expander.arena, "%.*s%s%.*s", STR_ARG(folder), rest.len ? "/" : "",
                       STR_ARG(rest));

@@ -6,7 +6,8 @@
 #include "parse/hcl.h"
 #include "parse/jsonc.h"
 #include "parse/yaml.h"
-#include "surfaces/containers/interpreter.h"
+#include "surfaces/common/files.h"
+#include "surfaces/containers/agentcore.h"
 #include "surfaces/containers/pod.h"
 
 /* Which of two [pattern]s a file's text holds. */
@@ -85,29 +86,19 @@ static doc_reader *reader_for(struct entry file)
     return is_hcl ? hcl_parse : yaml_or_template_parse;
 }
 
-static void add_roots(struct matches *out, struct match match, struct entry file)
-{
-    const struct parsed *parsed = scan_parse_config(match.scan, file, reader_for(file));
-    match.file = file;
-    VEC_EACH (root, parsed->roots) {
-        match.root = match.value = *root;
-        VEC_PUSH(match.scan->arena, out, match);
-    }
-}
-
 void manifest_file(const struct match *match)
 {
     struct sniff found = sniff_file(match);
-    struct matches roots = {0};
-    if (found.kubernetes || found.interpreter)
-        add_roots(&roots, *match, match->file);
+    if (!found.kubernetes && !found.interpreter)
+        return;
+    struct matches roots = files_roots(match, match->file, reader_for(match->file));
     VEC_EACH (root, roots) {
         if (found.kubernetes)
             pod_read_objects(root);
         if (found.interpreter) {
             root->surface =
                 signatures_require(match->scan->signatures, "surface", S("agentcore-interpreter"));
-            interpreter_read_template(root);
+            agentcore_read_template(root);
         }
     }
 }
@@ -118,12 +109,11 @@ void manifest_terraform(const struct match *match)
     if (!sniff_file(match).interpreter || !scan_first_visit(scan, match->project.node, "terraform"))
         return;
     struct matches roots = {0};
-    struct strs patterns = stanza_words(scan->arena, match->surface, "file");
-    VEC_EACH (pattern, patterns) {
-        struct entries files = tree_glob(scan->tree, match->project, *pattern);
-        VEC_EACH (file, files)
-            if (file->node->kind != NODE_FOLDER)
-                add_roots(&roots, *match, *file);
+    struct entries files = files_by_key(match, match->project, "file");
+    VEC_EACH (file, files) {
+        struct matches own = files_roots(match, *file, reader_for(*file));
+        VEC_EACH (root, own)
+            VEC_PUSH(scan->arena, &roots, *root);
     }
-    interpreter_read_module(scan, roots);
+    agentcore_read_module(scan, roots);
 }

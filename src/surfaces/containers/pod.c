@@ -1,6 +1,7 @@
 #include "surfaces/containers/pod.h"
 
 #include "surfaces/containers/host.h"
+#include "surfaces/containers/pod_policy.h"
 #include "surfaces/containers/statement.h"
 
 static void check_working_folders(const struct match *container)
@@ -88,7 +89,7 @@ static void read_pod(const struct match *spec, struct str space)
         statement_add(spec, S("sandbox-route-closed"), ROUTE_RESOURCES, SEVERITY_INFO);
     /* No policy binds a pod on the node's own network. */
     if (!doc_is_true(doc_get(spec->value, "hostNetwork")))
-        pod_meet_policies(spec, space, doc_get(doc_get(spec->outer, "metadata"), "labels"));
+        pod_policy_meet(spec, space, doc_get(doc_get(spec->outer, "metadata"), "labels"));
 }
 
 static bool is_pod_spec(const struct doc *value)
@@ -118,7 +119,7 @@ static void search(const struct match *match, struct str space, bool in_object)
             continue;
         struct match inner = match_member(match, member);
         if (in_object && str_is(kind, "NetworkPolicy") && str_is(member->key, "spec"))
-            pod_read_policy(&inner, space);
+            pod_policy_read(&inner, space);
         else if (in_object || doc_is(value, DOC_LIST) || str_is(member->key, "items"))
             search(&inner, space, in_object);
     }

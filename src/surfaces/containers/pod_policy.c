@@ -1,11 +1,13 @@
+#include "surfaces/containers/pod_policy.h"
+
 #include "base/limits.h"
-#include "surfaces/containers/pod.h"
+#include "signatures/search.h"
+#include "surfaces/containers/cidr.h"
 #include "surfaces/containers/statement.h"
 
-#include <arpa/inet.h>
-
-#define DNS_PORT 53
-#define ADDRESS_BYTES 16
+enum {
+    DNS_PORT = 53
+};
 
 struct pod {
     struct match spec;
@@ -13,8 +15,7 @@ struct pod {
     bool closed[ROUTE_COUNT];
 };
 
-/* A policy that leaves the pods it selects no way to the network, or none to the metadata service.
- */
+/* A policy that leaves its pods no way to the network, or none to the metadata service. */
 struct denial {
     const struct doc *selector;
     enum route route;
@@ -26,44 +27,14 @@ struct space {
     VEC(struct denial) denials;
 };
 
-struct block {
-    int family;
-    unsigned char address[ADDRESS_BYTES];
-    uint64_t bits;
-};
-
-static bool block_parse(struct block *block, struct arena *arena, struct str text)
-{
-    struct str address;
-    struct str bits;
-    str_cut(&address, &bits, text, '/');
-    *block = (struct block){.family = str_contains(address, S(":")) ? AF_INET6 : AF_INET};
-    return str_to_number(&block->bits, bits) && block->bits <= sizeof block->address * 8 &&
-           inet_pton(block->family, str_cstring(arena, address), block->address) == 1;
-}
-
-static bool covers(struct arena *arena, const struct doc *cidr, const struct block *inner)
-{
-    struct block outer;
-    if (!block_parse(&outer, arena, doc_text(cidr)) || outer.family != inner->family)
-        return false;
-    for (size_t bit = 0; bit < outer.bits; bit++)
-        if ((outer.address[bit / 8] ^ inner->address[bit / 8]) & (0x80 >> bit % 8))
-            return false;
-    return true;
-}
-
 static bool reaches_metadata(struct scan *scan, const struct doc *ip_block)
 {
-    struct strs addresses = stanza_words(
-        scan->arena, signatures_require(scan->signatures, "list", S("policy-metadata")), "items");
+    struct strs addresses = signatures_items(scan->arena, scan->signatures, "policy-metadata");
     struct doc_members exceptions = doc_members(doc_get(ip_block, "except"));
-    VEC_EACH (text, addresses) {
-        struct block address;
-        bool reached = block_parse(&address, scan->arena, *text) &&
-                       covers(scan->arena, doc_get(ip_block, "cidr"), &address);
+    VEC_EACH (address, addresses) {
+        bool reached = cidr_covers(scan->arena, doc_text(doc_get(ip_block, "cidr")), *address);
         VEC_EACH (exception, exceptions)
-            reached = reached && !covers(scan->arena, exception->value, &address);
+            reached = reached && !cidr_covers(scan->arena, doc_text(exception->value), *address);
         if (reached)
             return true;
     }
@@ -196,7 +167,7 @@ static struct space *space_named(struct scan *scan, struct str name)
     return SCAN_MEMO(scan, S("namespaces"), name.len ? name : S("default"), struct space);
 }
 
-void pod_read_policy(const struct match *spec, struct str space)
+void pod_policy_read(const struct match *spec, struct str space)
 {
     const struct doc *types = doc_get(spec->value, "policyTypes");
     if (doc_members(types).count && !holds(types, S("Egress")))
@@ -221,7 +192,7 @@ void pod_read_policy(const struct match *spec, struct str space)
             break;
 }
 
-void pod_meet_policies(const struct match *spec, struct str space, const struct doc *labels)
+void pod_policy_meet(const struct match *spec, struct str space, const struct doc *labels)
 {
     struct space *known = space_named(spec->scan, space);
     struct pod pod = {.spec = *spec, .labels = labels};

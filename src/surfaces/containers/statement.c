@@ -1,6 +1,7 @@
 #include "surfaces/containers/statement.h"
 
 #include "base/glob.h"
+#include "signatures/search.h"
 
 static void select_into(struct matches *out, const struct match *match, struct str way)
 {
@@ -46,8 +47,7 @@ static bool counts(const struct match *match, const struct stanza *key)
     struct str text = doc_text(match->value);
     if (doc_is(match->value, DOC_NULL) || signatures_match_key(signatures, key, "unless", text))
         return false;
-    return !stanza_get(key, "matches").len ||
-           signatures_match_key(signatures, key, "matches", text);
+    return signatures_admit(signatures, key, text);
 }
 
 static bool is_overridden(struct matches heirs, struct str way)

@@ -2,6 +2,8 @@
  * counts wherever it stands, and its value is the rest of its list. */
 #include "surfaces/editors/editors.h"
 
+#include "signatures/search.h"
+
 enum lisp_kind {
     LISP_END,
     LISP_OPEN,
@@ -28,8 +30,7 @@ static void skip_filler(struct lisp *lisp)
     while (lisp->at < lisp->text.len) {
         char c = lisp->text.ptr[lisp->at];
         if (c == ';') {
-            while (lisp->at < lisp->text.len && !char_in(lisp->text.ptr[lisp->at], "\r\n"))
-                lisp->at++;
+            lisp->at += str_span_until(str_skip(lisp->text, lisp->at), "\r\n");
         } else if (c == '#') {
             lisp->at++;
             while (char_is_digit(str_at(lisp->text, lisp->at)))
@@ -121,10 +122,7 @@ static void add_variable(const struct match *file, struct position position, str
                              value.strings.count == 1
                                  ? value.strings.items[0]
                                  : launch_command_line(scan->arena, value.strings));
-    size_t commands = handoff.launches.count;
-    match_launch_command(match, &handoff, value.source);
-    if (handoff.launches.count > commands)
-        handoff.launches.items[commands].language = LANGUAGE_OTHER;
+    match_launch_code(match, &handoff, value.source, LANGUAGE_OTHER);
     match_add_handoff(scan, handoff);
 }
 
@@ -160,8 +158,7 @@ static void add_pairs(const struct match *match, struct locator *locator, struct
         name = str_skip(name, start);
         struct lisp_value value = read_rest_of_list(&lisp);
         if (value.is_set && signatures_match(match->scan->signatures, "emacs-risky-variable", name))
-            add_variable(match, locator_at(locator, (size_t)(pair.ptr - locator->text.ptr)), name,
-                         value);
+            add_variable(match, locator_of(locator, pair), name, value);
     }
 }
 
@@ -170,13 +167,8 @@ void emacs_file_variables(const struct match *match)
     struct locator locator = {0};
     if (!scan_read_config(&locator.text, match->scan, match->file))
         return;
-    struct signatures *signatures = match->scan->signatures;
-    const struct stanza *places =
-        signatures_require(signatures, "pattern", S("emacs-file-variables"));
-    VEC_EACH (pattern, places->settings) {
-        struct str part;
-        if (str_is(pattern->key, "match") &&
-            signatures_search(&part, signatures, pattern, locator.text, 0))
-            add_pairs(match, &locator, part, str_contains(part, S("\n")) ? '\n' : ';');
-    }
+    struct search places =
+        search_pattern(match->scan->signatures, "emacs-file-variables", locator.text);
+    for (struct str part; search_next(&part, &places);)
+        add_pairs(match, &locator, part, str_contains(part, S("\n")) ? '\n' : ';');
 }

@@ -1,6 +1,7 @@
 #include "surfaces/editors/editors.h"
 
 #include "model/place.h"
+#include "signatures/search.h"
 
 /* Whether a folder is the top of its tree or archive, or is only wrapped in others. */
 static bool is_top(const struct node *folder)
@@ -14,9 +15,7 @@ static bool is_top(const struct node *folder)
 static bool looks_like_project(const struct match *match)
 {
     struct scan *scan = match->scan;
-    struct strs marks = stanza_words(
-        scan->arena, signatures_require(scan->signatures, "list", S("project-root-marks")),
-        "items");
+    struct strs marks = signatures_items(scan->arena, scan->signatures, "project-root-marks");
     VEC_EACH (mark, marks)
         if (match_find(match, *mark).count)
             return true;

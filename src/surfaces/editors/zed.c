@@ -1,6 +1,6 @@
 #include "surfaces/editors/editors.h"
 
-#include "surfaces/common/shapes.h"
+#include "surfaces/common/handler.h"
 
 static bool has_hook(const struct doc *task)
 {

@@ -69,9 +69,7 @@ static struct str take_enclosed(struct str *text)
         if (!depth)
             break;
     }
-    struct str enclosed = str_head(*text, length);
-    *text = str_skip(*text, length);
-    return enclosed;
+    return str_take_head(text, length);
 }
 
 /* An expansion within another runs first, as a shell's command substitution does. */

@@ -3,16 +3,13 @@
 
 #include "base/path.h"
 #include "parse/yaml.h"
+#include "surfaces/common/files.h"
 #include "surfaces/readers.h"
 
 /* What a job takes from the maps around it. */
 struct context {
     struct str scripts; /* the folder that holds those of its hook */
     struct str root;    /* the working directory */
-};
-
-struct configs {
-    VEC_OF(struct match);
 };
 
 static void add_job(const struct match *match, const struct context *context, struct str command)
@@ -34,11 +31,10 @@ static void add_script(const struct match *match, struct context context, struct
                        const struct doc *job)
 {
     struct arena *arena = match->scan->arena;
-    struct strs path = {0};
-    VEC_PUSH(arena, &path, path_join(arena, context.scripts, name));
+    struct str path = launch_quote(arena, path_join(arena, context.scripts, name));
     struct str runner = str_concat(arena, doc_text(doc_get(job, "runner")), S(" "));
     context.root = S("");
-    add_job(match, &context, str_trim(str_concat(arena, runner, launch_command_line(arena, path))));
+    add_job(match, &context, str_trim(str_concat(arena, runner, path)));
 }
 
 static void add_variables(const struct match *match)
@@ -75,21 +71,18 @@ static void read_jobs(const struct match *match, struct context context)
 }
 
 /* Each file is read once, whichever configuration names it. */
-static void queue_file(struct configs *configs, struct match match, struct entry file)
+static void queue_file(struct matches *configs, struct match match, struct entry file)
 {
     struct scan *scan = match.scan;
     if (file.node->kind == NODE_FOLDER || !scan_first_visit(scan, file.node, "lefthook"))
         return;
     doc_reader *reader = reader_of_format(str_lower(scan->arena, path_extension(file.path)));
-    const struct parsed *parsed = scan_parse_config(scan, file, reader ? reader : yaml_parse);
-    match.file = file;
-    VEC_EACH (root, parsed->roots) {
-        match.root = match.value = *root;
-        VEC_PUSH(scan->arena, configs, match);
-    }
+    struct matches roots = files_roots(&match, file, reader ? reader : yaml_parse);
+    VEC_EACH (root, roots)
+        VEC_PUSH(scan->arena, configs, *root);
 }
 
-static void queue_extended(struct configs *configs, struct match match)
+static void queue_extended(struct matches *configs, struct match match)
 {
     struct scan *scan = match.scan;
     struct strs patterns = {0};
@@ -125,7 +118,7 @@ static void read_config(struct match match)
 
 void packages_lefthook(const struct match *match)
 {
-    struct configs configs = {0};
+    struct matches configs = {0};
     queue_file(&configs, *match, match->file);
     for (size_t i = 0; i < configs.count; i++) {
         queue_extended(&configs, configs.items[i]);

@@ -2,6 +2,7 @@
 #include "surfaces/packages/packages.h"
 
 #include "model/place.h"
+#include "signatures/search.h"
 
 /* As code, so that src/risk resolves the name as it does for any other import. */
 static struct str require_call(struct arena *arena, struct str path)
@@ -55,7 +56,7 @@ void packages_module(const struct match *match)
 void packages_style_sheet(const struct match *match)
 {
     struct scan *scan = match->scan;
-    struct str text, name;
+    struct str text;
     /* Few style sheets are anybody's configuration, so an unread one does not block. */
     struct problem problem = scan_read(&text, scan, match->file.node);
     if (problem.cause) {
@@ -63,17 +64,12 @@ void packages_style_sheet(const struct match *match)
         return;
     }
     struct locator locator = {.text = text};
-    VEC_EACH (setting, match->surface->settings) {
-        if (!str_is(setting->key, "matches"))
-            continue;
-        for (size_t at = 0; signatures_search(&name, scan->signatures, setting, text, at);) {
-            struct handoff handoff = match_handoff(match, S("js-plugin"));
-            at = (size_t)(name.ptr - text.ptr);
-            handoff.position = locator_at(&locator, at);
-            handoff.value = name;
-            add_module(match, handoff);
-            at += name.len + 1;
-        }
+    struct search names = search_key(scan->signatures, match->surface, "matches", text);
+    for (struct str name; search_next(&name, &names);) {
+        struct handoff handoff = match_handoff(match, S("js-plugin"));
+        handoff.position = locator_of(&locator, name);
+        handoff.value = name;
+        add_module(match, handoff);
     }
 }
 

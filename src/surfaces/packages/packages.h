@@ -21,9 +21,6 @@ shape packages_config;
 /* A package.json with no `start` script, beside a server.js. */
 shape packages_default_start;
 
-/* A string alone, for tools to which a list is several commands. */
-shape packages_command_line;
-
 /* A binding.gyp, with the files that it includes. */
 shape packages_gyp;
 

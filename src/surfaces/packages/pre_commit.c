@@ -12,20 +12,15 @@ void packages_pre_commit_hook(const struct match *match)
 
     struct strs words = {0};
     doc_add_texts(&words, scan->arena, doc_get(match->value, "args"));
-    struct buf command = {.arena = scan->arena};
     /* A script's entry is a path from the root, even without a folder in it. */
-    buf_add(&command, str_ends(language, S("script")) ? S("./") : S(""));
-    buf_add(&command, str_trim(entry->text));
-    if (words.count) {
-        buf_add_byte(&command, ' ');
-        buf_add(&command, launch_command_line(scan->arena, words));
-    }
+    struct str program = str_concat(scan->arena, str_ends(language, S("script")) ? S("./") : S(""),
+                                    str_trim(entry->text));
 
     struct match at_entry = *match;
     at_entry.value = entry;
     at_entry.key = str_concat(scan->arena, match->key, S(".entry"));
     struct handoff handoff = match_handoff(&at_entry, S("hook-job"));
-    handoff.value = buf_str(&command);
+    handoff.value = launch_with_arguments(scan->arena, program, words);
     handoff.handler = match_canonical(match, match->value);
     match_launch_command(&at_entry, &handoff, handoff.value);
     match_add_handoff(scan, handoff);

@@ -2,7 +2,6 @@
 #include "surfaces/packages/packages.h"
 
 #include "model/place.h"
-#include "surfaces/common/shapes.h"
 
 static void add_routine(const struct match *match, struct handoff handoff)
 {
@@ -37,10 +36,4 @@ void packages_default_start(const struct match *match)
     handoff.value = S("node server.js");
     match_launch_command(match, &handoff, handoff.value);
     add_routine(match, handoff);
-}
-
-void packages_command_line(const struct match *match)
-{
-    if (doc_is(match->value, DOC_STRING))
-        shape_command(match);
 }

@@ -1,6 +1,7 @@
 /* What JetBrains IDEs run. Each kind of run configuration has fields of its own, and
  * [jetbrains-command] stanzas say which command those make. */
 #include "parse/xml.h"
+#include "surfaces/common/files.h"
 #include "surfaces/projects/macros.h"
 #include "surfaces/projects/shapes.h"
 
@@ -46,7 +47,7 @@ static void add_field(struct reading *reading, struct str name, struct str value
     value = macros_expand(&reading->paths, value);
     macros_define(&reading->fields, name, value);
     macros_define(&reading->fields, str_concat(scan->arena, S("="), name),
-                  launch_command_line(scan->arena, (struct strs){&value, 1, 1}));
+                  launch_quote(scan->arena, value));
     if (signatures_listed(scan->signatures, "jetbrains-folder-fields", name))
         reading->folder = value;
 }
@@ -176,15 +177,10 @@ static void index_file(struct map *by_name, struct scan *scan, struct entry file
 
 static struct map index_configurations(const struct match *match)
 {
-    struct scan *scan = match->scan;
     struct map by_name = {0};
-    struct strs patterns = stanza_words(scan->arena, match->surface, "concerns");
-    VEC_EACH (pattern, patterns) {
-        struct entries files = tree_glob(scan->tree, match->project, *pattern);
-        VEC_EACH (file, files)
-            if (file->node->kind != NODE_FOLDER)
-                index_file(&by_name, scan, *file);
-    }
+    struct entries files = files_by_key(match, match->project, "concerns");
+    VEC_EACH (file, files)
+        index_file(&by_name, match->scan, *file);
     return by_name;
 }
 

@@ -1,6 +1,7 @@
 #include "surfaces/projects/macros.h"
 
 #include "base/limits.h"
+#include "signatures/search.h"
 #include "surfaces/budget.h"
 
 void macros_define(struct macros *macros, struct str name, struct str value)
@@ -12,8 +13,7 @@ void macros_define(struct macros *macros, struct str name, struct str value)
 void macros_define_project(struct macros *macros, const char *list)
 {
     struct scan *scan = macros->match->scan;
-    const struct stanza *stanza = signatures_require(scan->signatures, "list", str_from(list));
-    struct strs names = stanza_words(scan->arena, stanza, "items");
+    struct strs names = signatures_items(scan->arena, scan->signatures, list);
     VEC_EACH (name, names)
         macros_define(macros, *name, S("${workspaceFolder}"));
 }
@@ -41,13 +41,10 @@ static const struct str *take_macro(const struct macros *macros, struct str *tex
     struct str rest = *text;
     if (!str_take(&rest, macros->opener))
         return NULL;
-    size_t length = 0;
-    while (char_is_word(str_at(rest, length)) || char_in(str_at(rest, length), ".-="))
-        length++;
-    const struct str *value = macros_get(macros, str_head(rest, length));
-    if (!value || str_at(rest, length) != macros->closer)
+    const struct str *value = macros_get(macros, str_take_name(&rest, ".-="));
+    if (!value || str_at(rest, 0) != macros->closer)
         return NULL;
-    *text = str_skip(rest, length + 1);
+    *text = str_skip(rest, 1);
     return value;
 }
 

@@ -9,18 +9,13 @@ struct pom {
     struct str program;
 };
 
-static struct str text_of(const struct doc *element)
-{
-    return doc_text(doc_get(element, "#text"));
-}
-
 static void add_word(struct buf *line, struct pom *pom, struct str word)
 {
     if (!word.len)
         return;
     word = macros_expand(&pom->properties, word);
     buf_add(line, line->len ? S(" ") : S(""));
-    buf_add(line, launch_command_line(line->arena, (struct strs){&word, 1, 1}));
+    buf_add(line, launch_quote(line->arena, word));
 }
 
 static void add_words(struct buf *line, struct pom *pom, struct str words)
@@ -33,10 +28,10 @@ static void add_arguments(struct buf *line, struct pom *pom, const struct doc *e
 {
     VEC_EACH (member, element->members) {
         if (str_is(member->key, "commandlineArgs")) {
-            add_words(line, pom, text_of(member->value));
+            add_words(line, pom, xml_text(member->value));
         } else if (str_is(member->key, "arguments")) {
             VEC_EACH (argument, member->value->members)
-                add_word(line, pom, text_of(argument->value));
+                add_word(line, pom, xml_text(argument->value));
         } else if (str_is(member->key, "arg")) {
             add_word(line, pom, xml_attribute(member->value, "value"));
             add_words(line, pom, xml_attribute(member->value, "line"));
@@ -47,7 +42,7 @@ static void add_arguments(struct buf *line, struct pom *pom, const struct doc *e
 static struct str program_of(const struct doc *element)
 {
     struct str program = xml_attribute(element, "executable");
-    return program.len ? program : text_of(doc_get(element, "executable"));
+    return program.len ? program : xml_text(doc_get(element, "executable"));
 }
 
 static void add_commands(struct pom *pom, const struct match *match)
@@ -78,7 +73,7 @@ static void add_plugins(struct pom *pom, const struct match *match)
         if (!doc_is(member->value, DOC_MAP) || str_is(member->key, "dependencies"))
             continue;
         struct match inner = match_member(match, member);
-        struct str name = text_of(doc_get(member->value, "artifactId"));
+        struct str name = xml_text(doc_get(member->value, "artifactId"));
         if (!str_is(member->key, "plugin")) {
             add_plugins(pom, &inner);
         } else if (signatures_listed(match->scan->signatures, "maven-command-plugins",
@@ -99,6 +94,6 @@ void maven_project(const struct match *match)
     struct doc_members properties = doc_members(doc_get(match->value, "properties"));
     VEC_EACH (property, properties)
         macros_define(&pom.properties, property->key,
-                      macros_expand(&pom.properties, text_of(property->value)));
+                      macros_expand(&pom.properties, xml_text(property->value)));
     add_plugins(&pom, match);
 }

@@ -1,6 +1,7 @@
 /* What an MSBuild project runs. An IDE builds some targets as it opens the project, to learn its
  * references; these "design-time" targets, and all that is hooked to them, need no request. */
 #include "parse/xml.h"
+#include "surfaces/common/files.h"
 #include "surfaces/projects/msbuild_files.h"
 #include "surfaces/projects/process_calls.h"
 #include "surfaces/projects/shapes.h"
@@ -88,8 +89,7 @@ static void link_file(struct survey *survey, const struct match *file)
         VEC_EACH (property, member->value->members)
             if (signatures_listed(survey->scan->signatures, "msbuild-design-time-properties",
                                   property->key))
-                link_list(survey, file, &survey->opening, STARTS_THEM,
-                          doc_text(doc_get(property->value, "#text")));
+                link_list(survey, file, &survey->opening, STARTS_THEM, xml_text(property->value));
     }
 }
 
@@ -137,14 +137,9 @@ static struct str with_batch_variables(struct arena *arena, struct str command)
 static void launch_on_each_system(const struct match *match, struct handoff *handoff,
                                   struct str command)
 {
-    size_t index = handoff->launches.count;
     match_launch_command(match, handoff, command);
-    if (index == handoff->launches.count)
-        return;
-    struct launch batch = handoff->launches.items[index];
-    batch.language = LANGUAGE_BATCH;
-    batch.code = with_batch_variables(match->scan->arena, command);
-    VEC_PUSH(match->scan->arena, &handoff->launches, batch);
+    match_launch_code(match, handoff, with_batch_variables(match->scan->arena, command),
+                      LANGUAGE_BATCH);
 }
 
 static void add_command(struct survey *survey, const struct match *match, struct str command,
@@ -172,11 +167,8 @@ static void add_library(struct survey *survey, const struct match *match, struct
                         bool on_open)
 {
     struct handoff handoff = handoff_at(match, on_open);
-    struct entries files = msbuild_find(&survey->project, match, path);
     handoff.value = path;
-    VEC_EACH (file, files)
-        if (file->node->kind != NODE_FOLDER)
-            match_launch_file(match, &handoff, *file, LANGUAGE_OTHER);
+    files_launch(match, &handoff, msbuild_find(&survey->project, match, path), LANGUAGE_OTHER);
     if (handoff.launches.count || is_network_path(path))
         match_add_handoff(survey->scan, handoff);
 }
@@ -215,7 +207,7 @@ static void add_element(struct survey *survey, const struct match *match, bool o
     else if (signatures_listed(signatures, "msbuild-command-tasks", match->name))
         add_command(survey, match, xml_attribute(element, "Command"), on_open);
     else if (signatures_listed(signatures, "msbuild-command-elements", match->name))
-        add_command(survey, match, doc_text(doc_get(element, "#text")), false);
+        add_command(survey, match, xml_text(element), false);
     else if (signatures_listed(signatures, "msbuild-design-time-items", match->name))
         add_library(survey, match, xml_attribute(element, "Include"), true);
 

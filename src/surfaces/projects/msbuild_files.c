@@ -73,17 +73,14 @@ struct entries msbuild_find(struct msbuild *project, const struct match *file, s
     if (!glob_has_wildcard(path))
         return match_find(&from, path);
 
-    struct buf pattern = {.arena = scan->arena};
     str_take(&path, S("${workspaceFolder}/"));
-    for (size_t i = 0; i < path.len; i++)
-        buf_add_byte(&pattern, (char)(path.ptr[i] == '\\' ? '/' : path.ptr[i]));
-    return tree_glob(scan->tree, from.project, buf_str(&pattern));
+    return tree_glob(scan->tree, from.project, path_with_slashes(scan->arena, path));
 }
 
 static void define(struct msbuild *project, const struct match *file,
                    const struct doc_member *property)
 {
-    struct str text = doc_text(doc_get(property->value, "#text"));
+    struct str text = xml_text(property->value);
     if (!text.len)
         return;
     macros_define(&project->latest, property->key, with_properties(&project->latest, file, text));

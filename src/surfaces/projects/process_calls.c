@@ -32,10 +32,7 @@ static void skip_block_comment(struct reader *reader)
 
 static struct str peek_word(struct str text)
 {
-    size_t length = 0;
-    while (char_is_word(str_at(text, length)))
-        length++;
-    return str_head(text, length);
+    return str_take_name(&text, "");
 }
 
 /* A string in single quotes or double quotes ends with its line at the latest, so that a quote in

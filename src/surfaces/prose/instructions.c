@@ -1,7 +1,7 @@
 /* Instruction files, and the files that they bring into an agent's context. */
 #include "base/path.h"
 #include "parse/hidden_message.h"
-#include "surfaces/prose/page.h"
+#include "surfaces/prose/orders.h"
 #include "surfaces/prose/prose.h"
 
 /* As far as Claude Code follows imports. */
@@ -102,21 +102,33 @@ static void follow_import(struct prose *page, struct str path)
     match_add_handoff(scan, handoff);
 }
 
-static void follow_references(struct prose *page, const struct markdown_piece *piece)
+static void follow_imports(struct prose *page, struct str text)
+{
+    if (!str_contains(text, S("@")))
+        return;
+    for (struct str word; str_next_word(&word, &text);)
+        if ((str_take(&word, S("@")) || str_take(&word, S("**@"))) &&
+            map_add(page->match.scan->arena, &page->imports, word))
+            follow_import(page, word);
+}
+
+static void follow_links(struct prose *page, struct str text)
 {
     struct scan *scan = page->match.scan;
+    for (struct str target; markdown_next_link(&target, &text);)
+        if (map_add(scan->arena, &page->links, target) &&
+            signatures_match(scan->signatures, "prose-document", target))
+            follow_reference(page, target, false);
+}
+
+static void follow_references(struct prose *page, const struct markdown_piece *piece)
+{
     if (piece->kind == MARKDOWN_CODE)
         return;
     for (struct str plain, code, rest = piece->text;
          !page->stopped && markdown_next_span(&plain, &code, &rest);) {
-        for (struct str word, words = plain; str_next_word(&word, &words);)
-            if ((str_take(&word, S("@")) || str_take(&word, S("**@"))) &&
-                map_add(scan->arena, &page->imports, word))
-                follow_import(page, word);
-        for (struct str target; markdown_next_link(&target, &plain);)
-            if (map_add(scan->arena, &page->links, target) &&
-                signatures_match(scan->signatures, "prose-document", target))
-                follow_reference(page, target, false);
+        follow_imports(page, plain);
+        follow_links(page, plain);
     }
 }
 
@@ -144,11 +156,9 @@ static void read_page(struct prose *page)
 
 static struct prose page_of_value(const struct match *match)
 {
-    struct str text = doc_text(match->value);
-    return (struct prose){.match = *match,
-                          .text = text,
-                          .locator.text = text,
-                          .always_loaded = stanza_flag(match->surface, "always-loaded")};
+    struct prose page = prose_start(match, doc_text(match->value));
+    page.always_loaded = stanza_flag(match->surface, "always-loaded");
+    return page;
 }
 
 void prose_instruction_text(const struct match *match)

@@ -1,5 +1,6 @@
-/* Telling an order from a mention. The words are in signatures/instructions/words.ini. */
-#include "surfaces/prose/page.h"
+#include "surfaces/prose/orders.h"
+
+#include "signatures/search.h"
 
 /* Words further from a command than this are not about it. */
 enum {
@@ -111,16 +112,10 @@ static void consider(struct prose *page, const struct markdown_piece *piece, str
 static void consider_plain_text(struct prose *page, const struct markdown_piece *piece,
                                 struct str plain)
 {
-    struct signatures *signatures = page->match.scan->signatures;
-    const struct stanza *bare = signatures_require(signatures, "pattern", S("prose-bare-command"));
-    VEC_EACH (pattern, bare->settings) {
-        struct str command;
-        for (size_t at = 0;
-             str_is(pattern->key, "match") &&
-             signatures_search(&command, signatures, pattern, plain, at) && command.len;
-             at = (size_t)(command.ptr - plain.ptr) + command.len)
-            consider(page, piece, command);
-    }
+    struct search commands =
+        search_pattern(page->match.scan->signatures, "prose-bare-command", plain);
+    for (struct str command; search_next(&command, &commands);)
+        consider(page, piece, command);
 }
 
 static void consider_block(struct prose *page, const struct markdown_piece *piece)
@@ -147,6 +142,7 @@ void prose_add_orders(struct prose *page, const struct markdown_piece *piece)
     for (struct str plain, code, rest = piece->text;
          !page->stopped && markdown_next_span(&plain, &code, &rest);) {
         consider_plain_text(page, piece, plain);
-        consider(page, piece, code);
+        if (code.len)
+            consider(page, piece, code);
     }
 }

@@ -5,9 +5,30 @@
 #include "parse/encoding.h"
 #include "surfaces/budget.h"
 
+/* What looking at one piece costs, besides its text. */
 enum {
     PIECE_BYTES = 64
 };
+
+static struct problem pattern_problem(void)
+{
+    return (struct problem){CAUSE_LIMIT,
+                            S("a pattern needs more work than LIMIT_PATTERN_WORK allows")};
+}
+
+struct prose prose_start(const struct match *match, struct str text)
+{
+    /* A page among tests is excused, which must not cover for what was read before it. */
+    if (signatures_gave_up(match->scan->signatures))
+        scan_add_gap(match->scan, (struct gap){S(""), pattern_problem(), true});
+    return (struct prose){.match = *match, .text = text, .locator.text = text};
+}
+
+void prose_close(const struct prose *page)
+{
+    if (signatures_gave_up(page->match.scan->signatures))
+        scan_add_config_gap(page->match.scan, page->match.file, pattern_problem());
+}
 
 bool prose_open(struct prose *page, const struct match *match)
 {
@@ -17,8 +38,7 @@ bool prose_open(struct prose *page, const struct match *match)
         return false;
     /* Bytes that only look like UTF-16 are still read as they are. */
     (void)encoding_to_utf8(&text, scan->arena, text);
-    text = utf8_skip_bom(text);
-    *page = (struct prose){.match = *match, .text = text, .locator.text = text};
+    *page = prose_start(match, utf8_skip_bom(text));
     return true;
 }
 
@@ -31,7 +51,7 @@ bool prose_spend(struct prose *page, size_t bytes)
 
 struct position prose_position(struct prose *page, struct str slice)
 {
-    struct position position = locator_at(&page->locator, (size_t)(slice.ptr - page->text.ptr));
+    struct position position = locator_of(&page->locator, slice);
     const struct doc *value = page->match.value;
     if (!value)
         return position;
@@ -87,12 +107,4 @@ void prose_launch(const struct prose *page, struct handoff *handoff, struct str 
                             .folder = folder,
                             .project = folder};
     VEC_PUSH(page->match.scan->arena, &handoff->launches, launch);
-}
-
-void prose_close(const struct prose *page)
-{
-    struct problem problem = {CAUSE_LIMIT,
-                              S("a pattern needs more work than LIMIT_PATTERN_WORK allows")};
-    if (signatures_gave_up(page->match.scan->signatures))
-        scan_add_config_gap(page->match.scan, page->match.file, problem);
 }

@@ -2,7 +2,6 @@
 #ifndef REPOGUARD_SURFACES_PROSE_PAGE_H
 #define REPOGUARD_SURFACES_PROSE_PAGE_H
 
-#include "parse/markdown.h"
 #include "surfaces/match.h"
 
 struct prose {
@@ -15,8 +14,12 @@ struct prose {
     struct map orders, hidden_orders, imports, links; /* sets of those already met */
 };
 
-/* Reads the match's file; false after adding its gap. */
+struct prose prose_start(const struct match *match, struct str text);
+/* The same with the text of the match's file; false after adding its gap. */
 bool prose_open(struct prose *page, const struct match *match);
+/* Adds a gap if a pattern gave up on the page. */
+void prose_close(const struct prose *page);
+
 /* Counts a piece of the page toward LIMIT_PROSE_BYTES; false, with a gap, once past it. */
 bool prose_spend(struct prose *page, size_t bytes);
 
@@ -32,11 +35,5 @@ struct entries prose_folders(const struct prose *page);
 /* Adds a command to what a handoff runs. */
 void prose_launch(const struct prose *page, struct handoff *handoff, struct str command,
                   struct entry folder);
-
-/* Adds a gap if a pattern gave up on the page. */
-void prose_close(const struct prose *page);
-
-/* Adds a handoff for each command that a piece of the page tells its reader to run. */
-void prose_add_orders(struct prose *page, const struct markdown_piece *piece);
 
 #endif

@@ -1,6 +1,7 @@
 /* A skill's folder with a manifest is a plugin, which Claude Code loads with no install step. */
 #include "base/path.h"
 #include "parse/jsonc.h"
+#include "surfaces/common/files.h"
 #include "surfaces/prose/prose.h"
 #include "surfaces/shapes.h"
 
@@ -57,17 +58,13 @@ static void read_every_map(const struct match *match, struct entry plugin)
     }
 }
 
-static void read_file(struct match match, struct entry file, struct entry plugin)
+static void read_file(const struct match *match, struct entry file, struct entry plugin)
 {
-    if (file.node->kind == NODE_FOLDER || !scan_first_visit(match.scan, file.node, "plugin part"))
+    if (file.node->kind == NODE_FOLDER || !scan_first_visit(match->scan, file.node, "plugin part"))
         return;
-    match.file = file;
-    match.key = S("");
-    const struct parsed *parsed = scan_parse_config(match.scan, file, jsonc_parse);
-    VEC_EACH (root, parsed->roots) {
-        match.root = match.value = *root;
-        read_every_map(&match, plugin);
-    }
+    struct matches roots = files_roots(match, file, jsonc_parse);
+    VEC_EACH (root, roots)
+        read_every_map(root, plugin);
 }
 
 void prose_plugin_reference(const struct match *match)
@@ -77,5 +74,5 @@ void prose_plugin_reference(const struct match *match)
         return;
     struct entries files = tree_lookup(match->scan->tree, plugin, match->value->text).found;
     VEC_EACH (file, files)
-        read_file(*match, *file, plugin);
+        read_file(match, *file, plugin);
 }

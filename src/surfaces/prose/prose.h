@@ -15,8 +15,7 @@ shape prose_instruction_path;
 /* Commands that a tool runs while it expands a prompt, which is the value or else the file. */
 shape prose_inline_shell;
 
-/* A setting in a skill's front matter. It waits for a request if only the user can call the skill.
- */
+/* A setting in a skill's front matter. It waits for a request if only the user can call that. */
 shape prose_skill_setting;
 
 /* A file or a setting in a skill's folder, which counts only if that folder is a plugin. */

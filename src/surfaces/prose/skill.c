@@ -1,5 +1,6 @@
 /* What a skill or a command does besides talking to the model. */
 #include "parse/front_matter.h"
+#include "signatures/search.h"
 #include "surfaces/prose/page.h"
 #include "surfaces/prose/prose.h"
 #include "surfaces/shapes.h"
@@ -36,26 +37,22 @@ static void add_inline_command(struct prose *page, struct str command)
 }
 
 /* The tools search the raw text, so a command runs even from inside a fence or a comment. */
-static void add_inline_commands(struct prose *page, const struct setting *pattern)
+static void add_inline_commands(struct prose *page)
 {
-    struct str found;
-    for (size_t at = 0;
-         at < page->text.len && match_affords_value(&page->match) &&
-         signatures_search(&found, page->match.scan->signatures, pattern, page->text, at);
-         at = (size_t)(found.ptr - page->text.ptr) + found.len + 1)
-        add_inline_command(page, str_trim(found));
+    const struct match *match = &page->match;
+    struct search commands =
+        search_key(match->scan->signatures, match->surface, "embeds", page->text);
+    for (struct str command; search_next(&command, &commands) && match_affords_value(match);)
+        add_inline_command(page, str_trim(command));
 }
 
 void prose_inline_shell(const struct match *match)
 {
-    struct str prompt = doc_text(match->value);
-    struct prose page = {.match = *match, .text = prompt, .locator.text = prompt};
+    struct prose page = prose_start(match, doc_text(match->value));
     if (!match->value && !prose_open(&page, match))
         return;
     size_t first = match->scan->handoffs.count;
-    VEC_EACH (setting, match->surface->settings)
-        if (str_is(setting->key, "embeds"))
-            add_inline_commands(&page, setting);
+    add_inline_commands(&page);
     prose_close(&page);
     wait_for_request(match, first);
 }

@@ -93,7 +93,7 @@ static void launch_added_lines(struct handoff *handoff, const struct match *matc
     struct scan *scan = match->scan;
     struct str text, line;
     match_launch_file(match, handoff, match->file, LANGUAGE_OTHER);
-    if (!handoff->launches.count || !scan_read_config(&text, scan, match->file))
+    if (!scan_read_config(&text, scan, match->file))
         return;
     struct launch launch = handoff->launches.items[handoff->launches.count - 1];
     launch.language = LANGUAGE_SHELL;

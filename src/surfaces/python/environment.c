@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "model/place.h"
+#include "signatures/search.h"
 #include "surfaces/python/interpreter.h"
 
 struct environment {
@@ -19,8 +20,7 @@ static struct entries find_listed(const struct environment *environment, const c
 {
     struct scan *scan = environment->scan;
     struct entries all = {0};
-    const struct stanza *stanza = signatures_require(scan->signatures, "list", str_from(list));
-    struct strs patterns = stanza_words(scan->arena, stanza, "items");
+    struct strs patterns = signatures_items(scan->arena, scan->signatures, list);
     VEC_EACH (pattern, patterns) {
         struct entries found = tree_glob(scan->tree, environment->folder, *pattern);
         /* A link under another name is a folder on the way, so the file may not exist. */
@@ -36,6 +36,12 @@ static void add_step(struct handoff *handoff, struct arena *arena, struct str pa
 {
     if (!str_equal(path, handoff->file.path))
         VEC_PUSH(arena, &handoff->chain, (struct step){path, 1, note, 1});
+}
+
+static void note_replacement(struct handoff *handoff, struct arena *arena, struct str path)
+{
+    VEC_PUSH(arena, &handoff->signals,
+             (struct signal){.id = S("replaced-interpreter"), .path = path, .line = 1});
 }
 
 static struct handoff start_handoff(const struct environment *environment, struct str rule,
@@ -60,8 +66,7 @@ static void add_replaced(const struct environment *environment,
         match_launch_file(environment->match, &handoff, file, LANGUAGE_UNKNOWN);
     /* Elsewhere it may be a project's own wrapper, which runs all the same. */
     if (environment->is_evident)
-        VEC_PUSH(scan->arena, &handoff.signals,
-                 (struct signal){.id = S("replaced-interpreter"), .path = file.path, .line = 1});
+        note_replacement(&handoff, scan->arena, file.path);
     match_add_handoff(scan, handoff);
 }
 
@@ -92,9 +97,7 @@ static void check_copies(const struct environment *environment)
         handoff.message = S("The copies of an environment's interpreter differ from each other");
         handoff.handler = str_concat(scan->arena, first->content, copy->content);
         add_step(&handoff, scan->arena, copy->file.path, S("another program"));
-        VEC_PUSH(
-            scan->arena, &handoff.signals,
-            (struct signal){.id = S("replaced-interpreter"), .path = copy->file.path, .line = 1});
+        note_replacement(&handoff, scan->arena, copy->file.path);
         match_add_handoff(scan, handoff);
     }
 }
@@ -193,8 +196,8 @@ void python_environment(const struct match *match)
                                                match->project.node->name) ||
                              find_listed(&environment, "python-environment-marks").count;
     environment.interpreters =
-        interpreters_in(scan, match->project,
-                        environment.is_evident || has_loose_interpreter(scan, match->project));
+        interpreter_find_all(scan, match->project,
+                             environment.is_evident || has_loose_interpreter(scan, match->project));
 
     if (environment.is_evident)
         check_program_folders(&environment);

@@ -5,30 +5,22 @@
 #include "parse/encoding.h"
 #include "surfaces/python/interpreter.h"
 
-/* Python's text files end a line at a lone CR too. */
-static bool next_line(struct str *line, uint32_t *number, struct str *rest)
-{
-    size_t end = 0;
-    while (end < rest->len && !char_in(rest->ptr[end], "\r\n"))
-        end++;
-    bool any = rest->len > 0;
-    *line = str_head(*rest, end);
-    *rest = str_skip(*rest, end);
-    if (!str_take(rest, S("\r\n")))
-        *rest = str_skip(*rest, 1);
-    (*number)++;
-    return any;
-}
+typedef void line_reader(const struct match *match, struct str line, uint32_t number);
 
-static bool read_text(struct str *text, const struct match *match)
+/* Python's text files end a line at a lone CR too. */
+static void read_lines(const struct match *match, line_reader *read)
 {
-    if (match->file.node->kind == NODE_FOLDER || !scan_read_config(text, match->scan, match->file))
-        return false;
-    struct problem problem = encoding_to_utf8(text, match->scan->arena, *text);
-    if (problem.cause)
+    struct str text;
+    if (match->file.node->kind == NODE_FOLDER || !scan_read_config(&text, match->scan, match->file))
+        return;
+    struct problem problem = encoding_to_utf8(&text, match->scan->arena, text);
+    if (problem.cause) {
         scan_add_config_gap(match->scan, match->file, problem);
-    *text = utf8_skip_bom(*text);
-    return !problem.cause;
+        return;
+    }
+    uint32_t number = 0;
+    for (struct str line, rest = utf8_skip_bom(text); str_next_any_line(&line, &rest);)
+        read(match, line, ++number);
 }
 
 static bool is_indirect(const struct match *match, struct str path)
@@ -77,19 +69,18 @@ static void check_home(const struct match *match, struct str path, uint32_t line
 }
 
 /* The interpreter takes the first `home` and the site module the last, so each one counts. */
+static void read_setting(const struct match *match, struct str line, uint32_t number)
+{
+    struct str key;
+    struct str value;
+    if (str_cut(&key, &value, line, '=') && str_trim(value).len &&
+        signatures_match(match->scan->signatures, "python-home-key", key))
+        check_home(match, str_trim(value), number);
+}
+
 void python_home(const struct match *match)
 {
-    struct str rest;
-    struct str line;
-    if (!read_text(&rest, match))
-        return;
-    for (uint32_t number = 0; next_line(&line, &number, &rest);) {
-        struct str key;
-        struct str value;
-        if (str_cut(&key, &value, line, '=') && str_trim(value).len &&
-            signatures_match(match->scan->signatures, "python-home-key", key))
-            check_home(match, str_trim(value), number);
-    }
+    read_lines(match, read_setting);
 }
 
 void python_library(const struct match *match)
@@ -116,7 +107,7 @@ static bool launch_interpreters(struct handoff *handoff, const struct match *mat
     struct scan *scan = match->scan;
     struct interpreters named = {0};
     if (entry.node->kind == NODE_FOLDER)
-        named = interpreters_in(scan, entry, true);
+        named = interpreter_find_all(scan, entry, true);
     else
         VEC_PUSH(scan->arena, &named, interpreter_examine(scan, entry));
 
@@ -133,12 +124,14 @@ static bool launch_interpreters(struct handoff *handoff, const struct match *mat
 
 /* uv takes a request that is no version for the path of an interpreter or of its folder, and pyenv
  * joins it to a folder of its own. */
-static void check_request(const struct match *match, struct str request, uint32_t line)
+static void read_request(const struct match *match, struct str line, uint32_t number)
 {
-    if (signatures_match(match->scan->signatures, "python-version-number", request))
+    struct str request = str_trim(line);
+    if (!request.len || str_starts(request, S("#")) ||
+        signatures_match(match->scan->signatures, "python-version-number", request))
         return;
     struct handoff handoff = match_handoff(match, S("python-version-file"));
-    handoff.position = (struct position){line, 1};
+    handoff.position = (struct position){number, 1};
     handoff.value = request;
 
     bool runs = is_indirect(match, request) || str_starts(request, S("../")) ||
@@ -155,13 +148,5 @@ static void check_request(const struct match *match, struct str request, uint32_
 
 void python_version(const struct match *match)
 {
-    struct str rest;
-    struct str line;
-    if (!read_text(&rest, match))
-        return;
-    for (uint32_t number = 0; next_line(&line, &number, &rest);) {
-        struct str request = str_trim(line);
-        if (request.len && !str_starts(request, S("#")))
-            check_request(match, request, number);
-    }
+    read_lines(match, read_request);
 }

@@ -130,7 +130,7 @@ static int by_path(const void *left, const void *right)
     return str_compare(a->file.path, b->file.path);
 }
 
-struct interpreters interpreters_in(struct scan *scan, struct entry folder, bool directly_too)
+struct interpreters interpreter_find_all(struct scan *scan, struct entry folder, bool directly_too)
 {
     struct interpreters found = {0};
     add_from_subfolder(&found, scan, folder, S("bin"), S(""));

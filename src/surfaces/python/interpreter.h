@@ -24,9 +24,8 @@ struct interpreters {
 
 struct interpreter interpreter_examine(struct scan *scan, struct entry file);
 
-/* Those in a folder's `bin` and `Scripts`, and in the folder itself if asked for; sorted by path.
- */
-struct interpreters interpreters_in(struct scan *scan, struct entry folder, bool directly_too);
+/* Those in a folder's `bin` and `Scripts`, and in the folder itself if asked for, by path. */
+struct interpreters interpreter_find_all(struct scan *scan, struct entry folder, bool directly_too);
 
 /* Whether a path below a folder leads to anything. */
 bool python_folder_has(struct scan *scan, struct entry folder, struct str path);

@@ -4,12 +4,12 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "signatures/search.h"
 #include "surfaces/python/interpreter.h"
 
 struct pth_file {
     const struct match *match;
     struct entry site; /* the folder that holds it */
-    struct str text;
     struct locator locator;
 };
 
@@ -54,7 +54,7 @@ static void add_import_line(struct pth_file *file, struct str line)
 {
     struct scan *scan = file->match->scan;
     struct handoff handoff = match_handoff(file->match, S("python-pth"));
-    handoff.position = locator_at(&file->locator, (size_t)(line.ptr - file->text.ptr));
+    handoff.position = locator_of(&file->locator, line);
     handoff.value = str_trim(line);
     VEC_PUSH(scan->arena, &handoff.launches,
              (struct launch){.language = LANGUAGE_PYTHON,
@@ -72,10 +72,9 @@ static void add_import_line(struct pth_file *file, struct str line)
 static void add_startup_modules(struct pth_file *file, struct entry folder, struct str line)
 {
     struct scan *scan = file->match->scan;
-    uint32_t number = locator_at(&file->locator, (size_t)(line.ptr - file->text.ptr)).line;
-    const struct stanza *list =
-        signatures_require(scan->signatures, "list", S("python-startup-modules"));
-    struct strs patterns = stanza_words(scan->arena, list, "items");
+    uint32_t number = locator_of(&file->locator, line).line;
+    struct strs patterns =
+        signatures_items(scan->arena, scan->signatures, "python-startup-modules");
     VEC_EACH (pattern, patterns) {
         struct entries modules = tree_glob(scan->tree, folder, *pattern);
         VEC_EACH (module, modules) {
@@ -130,14 +129,13 @@ static void read_line_both_ways(struct pth_file *file, struct str line)
 
 static void read_pth(const struct match *match, struct entry site)
 {
-    struct pth_file file = {.match = match, .site = site};
-    if (match->file.node->kind == NODE_FOLDER ||
-        !scan_read_config(&file.text, match->scan, match->file))
+    struct str text;
+    if (match->file.node->kind == NODE_FOLDER || !scan_read_config(&text, match->scan, match->file))
         return;
-    file.text = file.locator.text = utf8_skip_bom(file.text);
-    for (struct str rest = file.text, block; str_next_field(&block, &rest, '\n');)
-        for (struct str line; str_next_field(&line, &block, '\r');)
-            read_line_both_ways(&file, line);
+    text = utf8_skip_bom(text);
+    struct pth_file file = {.match = match, .site = site, .locator.text = text};
+    for (struct str line; str_next_any_line(&line, &text);)
+        read_line_both_ways(&file, line);
 }
 
 void python_pth(const struct match *match)

@@ -2,9 +2,10 @@
 
 #include "parse/dotenv.h"
 #include "parse/jsonc.h"
-#include "surfaces/common/program.h"
-#include "surfaces/vscode/tasks.h"
-#include "surfaces/vscode/tasks_variables.h"
+#include "signatures/search.h"
+#include "surfaces/common/files.h"
+#include "surfaces/vscode/task_graph.h"
+#include "surfaces/vscode/task_variables.h"
 
 struct debugger {
     struct task_file file;
@@ -46,11 +47,8 @@ static void launch_program(struct debugger *debugger, const struct match *match)
 
 static void launch_files(struct debugger *debugger, const struct match *match)
 {
-    struct entries files =
-        match_find(match, task_expand(&debugger->expansion, doc_text(match->value)));
-    VEC_EACH (file, files)
-        if (file->node->kind != NODE_FOLDER)
-            match_launch_file(match, &debugger->handoff, *file, LANGUAGE_UNKNOWN);
+    struct str path = task_expand(&debugger->expansion, doc_text(match->value));
+    files_launch(match, &debugger->handoff, match_find(match, path), LANGUAGE_UNKNOWN);
 }
 
 static void launch_variables(struct debugger *debugger, const struct match *match,
@@ -83,7 +81,9 @@ static void launch_debugger_commands(struct debugger *debugger, const struct mat
     VEC_EACH (member, match->value->members) {
         const struct doc *text = doc_get(member->value, "text");
         struct str command = doc_text(text ? text : member->value);
-        program_launch_captures(match, &debugger->handoff, "debugger-escape", command);
+        struct search escapes = search_pattern(match->scan->signatures, "debugger-escape", command);
+        for (struct str line; search_next(&line, &escapes);)
+            match_launch_command(match, &debugger->handoff, line);
         if (!debugger->handoff.value.len)
             debugger->handoff.value = command;
     }
@@ -123,19 +123,15 @@ static void add_configuration(struct debugger *debugger, const struct match *mat
 
 static void open_graphs(struct debugger *debugger)
 {
-    struct match match = debugger->file.match;
-    struct scan *scan = match.scan;
-    VEC_PUSH(scan->arena, &debugger->graphs, task_graph_open(&match, doc_get(match.root, "tasks")));
-    struct entries files = match_find(&match, S(".vscode/tasks.json"));
+    const struct match *match = &debugger->file.match;
+    struct arena *arena = debugger->file.arena;
+    VEC_PUSH(arena, &debugger->graphs,
+             task_graph_open(match, doc_get(match->root, "tasks"), S("")));
+    struct entries files = files_at(match, S(".vscode/tasks.json"));
     VEC_EACH (file, files) {
-        if (file->node->kind == NODE_FOLDER)
-            continue;
-        match.file = *file;
-        const struct parsed *parsed = scan_parse_config(scan, *file, jsonc_parse);
-        VEC_EACH (root, parsed->roots) {
-            match.root = match.value = *root;
-            VEC_PUSH(scan->arena, &debugger->graphs, task_graph_open(&match, *root));
-        }
+        struct matches roots = files_roots(match, *file, jsonc_parse);
+        VEC_EACH (root, roots)
+            VEC_PUSH(arena, &debugger->graphs, task_graph_open(root, root->value, S("")));
     }
 }
 

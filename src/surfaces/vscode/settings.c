@@ -3,9 +3,9 @@
 
 #include "base/glob.h"
 #include "base/limits.h"
-#include "surfaces/common/program.h"
+#include "surfaces/common/executable.h"
 #include "surfaces/shapes.h"
-#include "surfaces/vscode/tasks_variables.h"
+#include "surfaces/vscode/task_variables.h"
 
 /* What comparing one name with all the known ones costs. */
 enum {
@@ -80,7 +80,7 @@ static void launch_if_executable(struct handoff *handoff, const struct match *ma
     if (!str_contains(path, S("/")) && !str_contains(path, S("\\")) &&
         !signatures_match(match->scan->signatures, "editor-program-key", match->name))
         return;
-    struct entries executables = program_find_executables(match, path);
+    struct entries executables = executable_find(match, path);
     VEC_EACH (file, executables)
         match_launch_file(match, handoff, *file, LANGUAGE_UNKNOWN);
 }

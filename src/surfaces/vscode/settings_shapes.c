@@ -2,7 +2,9 @@
 #include "surfaces/vscode/settings.h"
 
 #include "parse/dotenv.h"
-#include "surfaces/common/shapes.h"
+#include "surfaces/common/env.h"
+#include "surfaces/common/files.h"
+#include "surfaces/common/value.h"
 
 static void add_approval(const struct match *match, struct str subject)
 {
@@ -43,20 +45,13 @@ void vscode_approvals(const struct match *match)
 
 void vscode_env_file(const struct match *match)
 {
-    struct entries files = match_find(match, doc_text(match->value));
+    struct entries files = files_at(match, doc_text(match->value));
     VEC_EACH (file, files) {
-        if (file->node->kind == NODE_FOLDER ||
-            !scan_first_visit(match->scan, file->node, "vscode-env-file"))
+        if (!scan_first_visit(match->scan, file->node, "vscode-env-file"))
             continue;
-        struct match inside = {.scan = match->scan,
-                               .surface = match->surface,
-                               .file = *file,
-                               .project = match->project};
-        const struct parsed *parsed = scan_parse_config(match->scan, *file, dotenv_parse);
-        VEC_EACH (root, parsed->roots) {
-            inside.root = inside.value = *root;
-            shape_env(&inside);
-        }
+        struct matches roots = files_roots(match, *file, dotenv_parse);
+        VEC_EACH (root, roots)
+            shape_env(root);
     }
 }
 

@@ -1,164 +1,7 @@
-/* Finds the tasks of a file and what each depends on, and makes their handoffs. */
 #include "surfaces/vscode/tasks.h"
 
-#include "base/digest.h"
-#include "base/limits.h"
-#include "surfaces/budget.h"
-#include "surfaces/vscode/tasks_provider.h"
-#include "surfaces/vscode/tasks_run.h"
-
-/* What reading one task costs, besides its text. */
-enum {
-    TASK_BYTES = 512
-};
-
-struct task {
-    const struct doc *doc;
-    struct str key; /* such as "linux.tasks[2]" */
-    struct task_run run;
-    VEC(struct namesakes *) needs;
-    bool needs_known;
-    const struct task *reached_from; /* the last automatic task that led here */
-};
-
-struct tasks {
-    VEC_OF(struct task *);
-};
-
-/* Which of several tasks a name means depends on the system, so it leads to all of them. */
-struct namesakes {
-    struct tasks tasks;
-    const struct task *reached_from;
-};
-
-struct task_graph {
-    struct task_file file;
-    struct arena *arena;
-    struct task_setup defaults[SYSTEM_COUNT];
-    struct tasks listed;
-    struct map names;
-};
-
-static struct namesakes *namesakes_of(struct task_graph *graph, struct str name)
-{
-    return MAP_ENSURE(graph->arena, &graph->names, name, struct namesakes);
-}
-
-/* The names of a task, or those that an object in `dependsOn` asks for. */
-static struct strs names_in(struct task_graph *graph, const struct doc *task)
-{
-    static const char *const keys[] = {"label", "identifier", "taskName"};
-    struct strs names = {0};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        doc_add_texts(&names, graph->arena, doc_get(task, keys[i]));
-    struct str provided = task_provided(graph->file.match.scan, task).name;
-    if (provided.len)
-        VEC_PUSH(graph->arena, &names, provided);
-    return names;
-}
-
-static struct task *add_task(struct task_graph *graph, const struct doc *doc)
-{
-    struct task *task = ARENA_NEW(graph->arena, struct task);
-    task->doc = doc;
-    task->run = task_run_read(&graph->file, graph->defaults, doc);
-    struct strs names = names_in(graph, doc);
-    VEC_EACH (name, names) {
-        struct namesakes *namesakes = namesakes_of(graph, *name);
-        VEC_PUSH(graph->arena, &namesakes->tasks, task);
-    }
-    return task;
-}
-
-static void add_listed_tasks(struct task_graph *graph, struct str prefix, enum task_system system)
-{
-    const char *block = task_system_key(system);
-    const struct doc *owner = *block ? doc_get(graph->file.config, block) : graph->file.config;
-    struct doc_members list = doc_members(doc_get(owner, "tasks"));
-    for (size_t i = 0; i < list.count; i++) {
-        if (!doc_members(list.items[i].value).count ||
-            !BUDGET_SPEND(graph->file.match.scan, graph->file.match.file, LIMIT_TASK_SCAN_BYTES,
-                          TASK_BYTES))
-            continue;
-        struct task *task = add_task(graph, list.items[i].value);
-        task->key = str_format(graph->arena, "%.*s%s%stasks[%zu].", STR_ARG(prefix), block,
-                               *block ? "." : "", i);
-        VEC_PUSH(graph->arena, &graph->listed, task);
-    }
-}
-
-/* A name that the file does not define may be one that an extension offers. */
-static void add_need(struct task_graph *graph, struct task *task, struct str name)
-{
-    struct namesakes *namesakes = namesakes_of(graph, name);
-    if (!namesakes->tasks.count) {
-        const struct doc *offered =
-            task_provided_as(graph->file.match.scan, name, task->doc->position);
-        struct task *added = offered ? add_task(graph, offered) : NULL;
-        if (added && !namesakes->tasks.count)
-            VEC_PUSH(graph->arena, &namesakes->tasks, added);
-    }
-    VEC_PUSH(graph->arena, &task->needs, namesakes);
-}
-
-static void add_dependency(struct task_graph *graph, struct task *task,
-                           const struct doc *dependency)
-{
-    struct strs names = names_in(graph, dependency);
-    doc_add_texts(&names, graph->arena, dependency);
-    doc_add_texts(&names, graph->arena, doc_get(dependency, "task"));
-    VEC_EACH (name, names)
-        add_need(graph, task, *name);
-}
-
-static void find_needs(struct task_graph *graph, struct task *task)
-{
-    if (task->needs_known)
-        return;
-    task->needs_known = true;
-    const struct doc *depends_on = doc_get(task->doc, "dependsOn");
-    if (doc_is(depends_on, DOC_LIST)) {
-        VEC_EACH (element, depends_on->members)
-            add_dependency(graph, task, element->value);
-    } else {
-        add_dependency(graph, task, depends_on);
-    }
-    VEC_EACH (name, task->run.tasks)
-        add_need(graph, task, *name);
-}
-
-static void reach_namesakes(struct tasks *reached, struct task_graph *graph,
-                            struct namesakes *namesakes)
-{
-    const struct task *start = reached->items[0];
-    if (namesakes->reached_from == start)
-        return;
-    namesakes->reached_from = start;
-    VEC_EACH (task, namesakes->tasks) {
-        size_t cost = sizeof(struct step) + (*task)->run.launches.count * sizeof(struct launch);
-        if (!task_file_spend(&graph->file, cost))
-            return;
-        if ((*task)->reached_from != start)
-            VEC_PUSH(graph->arena, reached, *task);
-        (*task)->reached_from = start;
-    }
-}
-
-/* A task, then all that it starts, each once. */
-static struct tasks reach(struct task_graph *graph, struct task *start)
-{
-    struct tasks reached = {0};
-    VEC_PUSH(graph->arena, &reached, start);
-    start->reached_from = start;
-    for (size_t i = 0; i < reached.count; i++) {
-        struct task *task = reached.items[i];
-        find_needs(graph, task);
-        if (task_file_spend(&graph->file, task->needs.count))
-            VEC_EACH (namesakes, task->needs)
-                reach_namesakes(&reached, graph, *namesakes);
-    }
-    return reached;
-}
+#include "surfaces/vscode/task_graph.h"
+#include "surfaces/vscode/task_provider.h"
 
 static bool place_at(struct handoff *handoff, struct arena *arena, const struct doc *owner,
                      struct str key)
@@ -193,39 +36,12 @@ static void place(struct handoff *handoff, struct task_graph *graph, const struc
     handoff->position = task->doc->position;
 }
 
-/* Gives a handoff what a task and all that it starts run. */
-static void add_reached(struct handoff *handoff, struct task_graph *graph, struct task *start)
-{
-    struct arena *arena = graph->arena;
-    struct str path = graph->file.match.file.path;
-    struct strs digests = {0};
-    VEC_PUSH(arena, &digests, handoff->handler);
-    struct tasks reached = reach(graph, start);
-    VEC_EACH (task, reached) {
-        const struct task_run *run = &(*task)->run;
-        VEC_PUSH(arena, &digests, run->digest);
-        VEC_EACH (launch, run->launches)
-            VEC_PUSH(arena, &handoff->launches, *launch);
-        if (!handoff->value.len && (*task == start || task_file_spend(&graph->file, run->line.len)))
-            handoff->value = run->line;
-        if (*task != start && run->line.len)
-            VEC_PUSH(arena, &handoff->chain,
-                     (struct step){path, (*task)->doc->position.line, run->line, 1});
-        if (run->concealment && !handoff->signals.count)
-            VEC_PUSH(arena, &handoff->signals,
-                     (struct signal){.id = S("hidden-terminal"),
-                                     .path = path,
-                                     .line = run->concealment->position.line});
-    }
-    handoff->handler = digest_of(arena, digests.items, digests.count);
-}
-
 static void add_automatic(struct task_graph *graph, struct task *start)
 {
     struct handoff handoff = match_handoff(&graph->file.match, S("vscode-auto-task"));
     place(&handoff, graph, start);
     handoff.value = S("");
-    add_reached(&handoff, graph, start);
+    task_graph_launch(&handoff, graph, start);
     match_add_handoff(graph->file.match.scan, handoff);
 }
 
@@ -253,44 +69,17 @@ static bool is_automatic(const struct task_graph *graph, const struct task *task
     return false;
 }
 
-static struct task_graph *open_graph(const struct match *match, const struct doc *config,
-                                     struct str prefix)
-{
-    struct task_graph *graph = ARENA_NEW(match->scan->arena, struct task_graph);
-    graph->file = task_file_open(match, config);
-    graph->arena = match->scan->arena;
-    for (enum task_system system = SYSTEM_ANY; system < SYSTEM_COUNT; system++)
-        graph->defaults[system] = task_setup_read(graph->arena, config, system);
-    for (enum task_system system = SYSTEM_ANY; system < SYSTEM_COUNT; system++)
-        add_listed_tasks(graph, prefix, system);
-    return graph;
-}
-
-struct task_graph *task_graph_open(const struct match *match, const struct doc *config)
-{
-    return open_graph(match, task_file_nest_keys(match->scan->arena, config), S(""));
-}
-
-void task_graph_follow(struct handoff *handoff, struct task_graph *graph, const struct doc *name)
-{
-    struct task *caller = ARENA_NEW(graph->arena, struct task);
-    caller->doc = name;
-    caller->needs_known = true;
-    add_dependency(graph, caller, name);
-    add_reached(handoff, graph, caller);
-}
-
 static void read_tasks(const struct match *match, const struct doc *config, struct str prefix)
 {
-    if (!config)
+    if (!doc_is(config, DOC_MAP))
         return;
-    struct task_graph *graph = open_graph(match, config, prefix);
+    struct task_graph *graph = task_graph_open(match, config, prefix);
     VEC_EACH (task, graph->listed)
         if (is_automatic(graph, *task))
             add_automatic(graph, *task);
     if (!graph->listed.count) {
         /* The file's own command is then offered as the build task. */
-        struct task *whole = add_task(graph, config);
+        struct task *whole = task_graph_add(graph, graph->file.config);
         whole->key = prefix;
         VEC_PUSH(graph->arena, &graph->listed, whole);
     }
@@ -301,13 +90,13 @@ static void read_tasks(const struct match *match, const struct doc *config, stru
 
 void vscode_tasks(const struct match *match)
 {
-    read_tasks(match, task_file_nest_keys(match->scan->arena, match->value), S(""));
+    read_tasks(match, match->value, S(""));
 }
 
 void vscode_embedded_tasks(const struct match *match)
 {
     struct arena *arena = match->scan->arena;
     const struct doc *config = doc_get(task_file_nest_keys(arena, match->value), "tasks");
-    read_tasks(match, task_file_nest_keys(arena, config),
+    read_tasks(match, config,
                str_format(arena, "%.*s%stasks.", STR_ARG(match->key), match->key.len ? "." : ""));
 }

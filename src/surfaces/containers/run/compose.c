@@ -223,8 +223,7 @@ static void read_devcontainers_first(struct scan *scan)
                                                    .project = claim->project});
 }
 
-/* Compose cannot read a template either until a generator has filled it in, so it is only listed.
- */
+/* Compose cannot read a template either until it is filled in, so it is only listed. */
 static bool list_as_template(const struct match *match)
 {
     struct scan *scan = match->scan;
@@ -247,7 +246,7 @@ static void add_base_file(struct compose_project *project, const struct match *o
     if (mark == STR_NONE)
         return;
     struct str base = str_concat(project->scan->arena, str_head(name, mark),
-                                 str_skip(name, mark + strlen(".override")));
+                                 str_skip(name, mark + S(".override").len));
     struct entries files = match_find(override, base);
     if (files.count)
         compose_project_add(project, override, files.items[0]);

@@ -1,6 +1,7 @@
 #include "surfaces/containers/run/container.h"
 
 #include "base/limits.h"
+#include "surfaces/common/files.h"
 
 bool container_spend(const struct match *at, size_t bytes)
 {
@@ -52,19 +53,10 @@ struct matches container_elements(const struct match *match)
 
 struct matches container_roots(const struct match *from, struct entry file, doc_reader *reader)
 {
-    struct matches roots = {0};
-    const struct parsed *parsed = scan_parse_config(from->scan, file, reader);
-    VEC_EACH (root, parsed->roots) {
-        struct match match = {.scan = from->scan,
-                              .surface = from->surface,
-                              .file = file,
-                              .project = from->project,
-                              .root = *root,
-                              .value = *root};
-        if (container_spend(from, 0))
-            VEC_PUSH(from->scan->arena, &roots, match);
-    }
-    return roots;
+    /* Asked first, since one file of many documents can be named many times. */
+    size_t count = scan_parse_config(from->scan, file, reader)->roots.count;
+    return container_spend(from, count * sizeof *from) ? files_roots(from, file, reader)
+                                                       : (struct matches){0};
 }
 
 void container_add_unread(const struct match *at, const char *what)

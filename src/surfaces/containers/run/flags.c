@@ -6,20 +6,16 @@ struct flag {
     bool has_value;
 };
 
-/* "--name", "--name=value", "-x", "-xvalue" or "-x=value"; a short one may follow those of "-it".
- */
+/* "--name", "--name=value", "-x", "-xvalue" or "-x=value". Switches may come first: "-itx". */
 static struct flag split_flag(struct arena *arena, struct str word)
 {
-    size_t length = 0;
     if (str_starts(word, S("--"))) {
-        while (length < word.len && !char_in(word.ptr[length], "= "))
-            length++;
+        size_t length = str_span_until(word, "= ");
         return (struct flag){str_head(word, length), str_skip(word, length + 1), length < word.len};
     }
     if (!str_take(&word, S("-")))
         return (struct flag){0};
-    while (char_in(str_at(word, 0), "ditPq"))
-        word = str_skip(word, 1);
+    word = str_skip(word, str_span(word, "ditPq"));
     struct flag flag = {str_concat(arena, S("-"), str_head(word, 1)), str_skip(word, 1),
                         word.len > 1};
     str_take(&flag.value, S("="));

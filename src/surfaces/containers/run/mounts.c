@@ -20,10 +20,7 @@ static bool is_relative(struct str path)
 
 static struct str after_first_part(struct str path)
 {
-    size_t length = 0;
-    while (length < path.len && !char_in(path.ptr[length], "/\\"))
-        length++;
-    return str_skip(path, length);
+    return str_skip(path, str_span_until(path, "/\\"));
 }
 
 /* Where a relative path leaves the target, by `..` or through a link; empty if it does not. */

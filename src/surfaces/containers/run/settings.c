@@ -1,4 +1,5 @@
 /* Finds the settings in a container's keys, and hands each value to its reader. */
+#include "signatures/search.h"
 #include "surfaces/containers/host.h"
 #include "surfaces/containers/run/container.h"
 
@@ -57,9 +58,7 @@ static void read_program(struct container *container, const struct container_val
 static void read_host_program(struct container *container, const struct container_value *value)
 {
     struct handoff handoff = container_opening(container, value, ROUTE_BOUNDARY, SEVERITY_MEDIUM);
-    struct str program = value->text;
-    struct strs words = {.items = &program, .count = 1};
-    match_launch_command(value->at, &handoff, launch_command_line(container->scan->arena, words));
+    match_launch_command(value->at, &handoff, launch_quote(container->scan->arena, value->text));
     match_add_handoff(container->scan, handoff);
 }
 
@@ -109,9 +108,9 @@ void container_apply(struct container *container, const struct stanzas *settings
 {
     text = str_trim(container_expand(container, at, text));
     VEC_EACH (setting, *settings) {
-        if (!stanza_get(*setting, "matches").len ||
-            signatures_match_key(container->scan->signatures, *setting, "matches", text)) {
-            reader_of (*setting)(container, &(struct container_value){*setting, at, text});
+        if (signatures_admit(container->scan->signatures, *setting, text)) {
+            container_reader *read = reader_of(*setting);
+            read(container, &(struct container_value){*setting, at, text});
             return;
         }
     }
@@ -186,12 +185,10 @@ static void read_value(struct container *container, const struct match *match, s
         return;
     bool adds_up = in_list || (settings->count && stanza_flag(settings->items[0], "adds-up"));
     if (!is_reset(match->value)) {
-        if (settings->count && doc_is(match->value, DOC_MAP))
+        if (!settings->count || doc_is(match->value, DOC_MAP))
             read_members(container, match, spelling, in_list);
         if (settings->count)
             read_setting(container, settings, match, spelling);
-        else
-            read_members(container, match, spelling, in_list);
     }
     if (is_reset(match->value) || str_is(match->value->tag, "!override") ||
         (container->in_compose && settings->count && doc_is_scalar(match->value) && !adds_up))

@@ -15,11 +15,7 @@ static struct reference take_reference(const struct container *container, struct
     reference.of_host =
         container->in_compose ||
         (reference.braced && (str_take(rest, S("localEnv:")) || str_take(rest, S("env:"))));
-    size_t length = 0;
-    while (char_is_word(str_at(*rest, length)))
-        length++;
-    reference.name = str_head(*rest, length);
-    *rest = str_skip(*rest, length);
+    reference.name = str_take_name(rest, "");
     return reference;
 }
 

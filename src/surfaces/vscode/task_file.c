@@ -1,4 +1,4 @@
-#include "surfaces/vscode/tasks_file.h"
+#include "surfaces/vscode/task_file.h"
 
 #include "base/limits.h"
 #include "base/path.h"

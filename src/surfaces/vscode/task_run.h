@@ -1,9 +1,9 @@
 /* What one task runs by itself, on any system and for any answer to its inputs. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_RUN_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_RUN_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_RUN_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_RUN_H
 
-#include "surfaces/vscode/tasks_file.h"
-#include "surfaces/vscode/tasks_setup.h"
+#include "surfaces/vscode/task_file.h"
+#include "surfaces/vscode/task_setup.h"
 
 struct task_run {
     struct str line; /* the first command line, to be shown; empty if it has none */

@@ -1,4 +1,4 @@
-#include "surfaces/vscode/tasks_line.h"
+#include "surfaces/vscode/task_line.h"
 
 struct str task_text(struct task_expansion *expansion, const struct doc *value)
 {
@@ -14,11 +14,6 @@ struct str task_text(struct task_expansion *expansion, const struct doc *value)
     }
     task_file_spend(file, text.len + (doc_members(value).count + 1) * sizeof text);
     return task_expand(expansion, text);
-}
-
-struct str task_quote(struct arena *arena, struct str word)
-{
-    return launch_command_line(arena, (struct strs){&word, 1, 1});
 }
 
 static bool has_bare_space(struct str word)
@@ -70,7 +65,7 @@ static void add_shell_word(struct buf *line, struct str word, const struct doc *
     else if (str_contains(word, S("'")))
         add_between(line, '\'', word);
     else
-        buf_add(line, task_quote(line->arena, word));
+        buf_add(line, launch_quote(line->arena, word));
 }
 
 static void add_word(struct buf *line, const struct task_setup *setup, struct str word,
@@ -80,7 +75,7 @@ static void add_word(struct buf *line, const struct task_setup *setup, struct st
     if (setup->legacy_shell || (setup->type && !str_is(doc_text(setup->type), "process")))
         add_shell_word(line, word, argument);
     else
-        buf_add(line, task_quote(line->arena, word));
+        buf_add(line, launch_quote(line->arena, word));
 }
 
 static void add_words(struct buf *line, struct task_expansion *expansion,

@@ -1,6 +1,6 @@
 /* What all the tasks of one file share: its folders, its settings, and a budget for work. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_FILE_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_FILE_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_FILE_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_FILE_H
 
 #include "surfaces/match.h"
 

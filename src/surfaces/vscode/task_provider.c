@@ -1,4 +1,4 @@
-#include "surfaces/vscode/tasks_provider.h"
+#include "surfaces/vscode/task_provider.h"
 
 static const struct stanza *find_provider(struct scan *scan, const struct doc *task)
 {

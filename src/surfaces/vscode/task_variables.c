@@ -1,4 +1,4 @@
-#include "surfaces/vscode/tasks_variables.h"
+#include "surfaces/vscode/task_variables.h"
 
 #include "base/limits.h"
 

@@ -1,4 +1,4 @@
-#include "surfaces/containers/interpreter.h"
+#include "surfaces/containers/agentcore.h"
 
 #include "base/limits.h"
 #include "surfaces/containers/stack.h"
@@ -85,7 +85,7 @@ static void define_defaults(struct survey *survey, const struct match *root, str
     }
 }
 
-void interpreter_read_template(const struct match *root)
+void agentcore_read_template(const struct match *root)
 {
     struct survey survey = {.stack = {.scan = root->scan}};
     struct matches resources = statement_select(root, S("Resources/*"));
@@ -115,7 +115,7 @@ static void add_blocks(struct survey *survey, const struct match *root, struct s
     }
 }
 
-void interpreter_read_module(struct scan *scan, struct matches roots)
+void agentcore_read_module(struct scan *scan, struct matches roots)
 {
     struct survey survey = {.stack = {.scan = scan}};
     VEC_EACH (root, roots) {

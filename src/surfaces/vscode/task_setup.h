@@ -1,7 +1,7 @@
 /* How a task is set up on one system, once its own keys, its block for that system and the file's
  * defaults are laid over one another. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_SETUP_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_SETUP_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_SETUP_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_SETUP_H
 
 #include "parse/doc.h"
 

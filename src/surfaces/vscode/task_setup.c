@@ -1,4 +1,4 @@
-#include "surfaces/vscode/tasks_setup.h"
+#include "surfaces/vscode/task_setup.h"
 
 const char *task_system_key(enum task_system system)
 {

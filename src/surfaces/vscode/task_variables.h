@@ -1,8 +1,8 @@
 /* The `${...}` variables that VS Code replaces in a task before any shell sees it. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_VARIABLES_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_VARIABLES_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_VARIABLES_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_VARIABLES_H
 
-#include "surfaces/vscode/tasks_file.h"
+#include "surfaces/vscode/task_file.h"
 
 /* Starts zeroed but for the file. */
 struct task_expansion {

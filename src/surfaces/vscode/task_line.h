@@ -1,15 +1,12 @@
 /* The command line that VS Code builds for a task. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_LINE_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_LINE_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_LINE_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_LINE_H
 
-#include "surfaces/vscode/tasks_setup.h"
-#include "surfaces/vscode/tasks_variables.h"
+#include "surfaces/vscode/task_setup.h"
+#include "surfaces/vscode/task_variables.h"
 
 /* A string, a list of strings or {"value": ...}, with its variables replaced. */
 struct str task_text(struct task_expansion *expansion, const struct doc *value);
-
-/* One word as shell code. */
-struct str task_quote(struct arena *arena, struct str word);
 
 /* The shell code that follows the command: each argument after a blank. */
 struct str task_arguments(struct task_expansion *expansion, const struct task_setup *setup,

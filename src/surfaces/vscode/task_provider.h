@@ -1,6 +1,6 @@
 /* Tasks that an extension turns into a command, such as {"type": "npm", "script": "build"}. */
-#ifndef REPOGUARD_SURFACES_VSCODE_TASKS_PROVIDER_H
-#define REPOGUARD_SURFACES_VSCODE_TASKS_PROVIDER_H
+#ifndef REPOGUARD_SURFACES_VSCODE_TASK_PROVIDER_H
+#define REPOGUARD_SURFACES_VSCODE_TASK_PROVIDER_H
 
 #include "model/scan.h"
 

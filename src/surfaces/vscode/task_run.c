@@ -1,8 +1,8 @@
-#include "surfaces/vscode/tasks_run.h"
+#include "surfaces/vscode/task_run.h"
 
 #include "base/digest.h"
-#include "surfaces/vscode/tasks_line.h"
-#include "surfaces/vscode/tasks_provider.h"
+#include "surfaces/vscode/task_line.h"
+#include "surfaces/vscode/task_provider.h"
 
 struct reader {
     struct task_file *file;
@@ -88,7 +88,7 @@ static struct str read_environment(struct reader *reader, struct variant *varian
             if (!is_shell_name(variable->key))
                 continue;
             buf_format(&assignments, "%.*s=", STR_ARG(variable->key));
-            buf_add(&assignments, task_quote(reader->arena, value));
+            buf_add(&assignments, launch_quote(reader->arena, value));
             buf_add(&assignments, S("; "));
         }
     }
@@ -127,7 +127,7 @@ static void launch_command(struct reader *reader, struct variant *variant)
     launch_line(reader, variant, line, setup->command->position);
 
     if (str_contains(command, S(" ")) && look_up(reader, variant->folder, command).count) {
-        struct str program = task_quote(reader->arena, command);
+        struct str program = launch_quote(reader->arena, command);
         launch_line(reader, variant, str_concat(reader->arena, program, arguments),
                     setup->command->position);
     }

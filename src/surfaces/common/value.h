@@ -1,0 +1,23 @@
+/* The shapes for a single value, or a single file. signatures/kinds/surface.ini lists their keys.
+ */
+#ifndef REPOGUARD_SURFACES_COMMON_VALUE_H
+#define REPOGUARD_SURFACES_COMMON_VALUE_H
+
+#include "surfaces/match.h"
+
+/* A command line, or a list of a program and its arguments. */
+shape shape_command;
+
+/* The same, or a map of them. */
+shape shape_commands;
+
+/* A command line alone, for tools to which a list is several commands. */
+shape shape_command_line;
+
+/* A setting that counts when it has a certain value. */
+shape shape_switch;
+
+/* The file itself is the program. */
+shape shape_file;
+
+#endif

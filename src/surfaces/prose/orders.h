@@ -1,0 +1,11 @@
+/* Telling an order from a mention. The words are in signatures/instructions/words.ini. */
+#ifndef REPOGUARD_SURFACES_PROSE_ORDERS_H
+#define REPOGUARD_SURFACES_PROSE_ORDERS_H
+
+#include "parse/markdown.h"
+#include "surfaces/prose/page.h"
+
+/* Adds a handoff for each command that a piece of the page tells its reader to run. */
+void prose_add_orders(struct prose *page, const struct markdown_piece *piece);
+
+#endif

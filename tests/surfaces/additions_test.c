@@ -1,0 +1,50 @@
+/* What the user's own signatures add to a list or a pattern reaches every shape that reads it. */
+#include "support/scratch.h"
+#include "support/testing.h"
+
+static struct outcome scan_with(const char *folder, const char *stanzas)
+{
+    scratch_write(folder, "own/a.ini", str_format(test_arena(), "version = 1\n%s", stanzas));
+    return scratch_run(folder, "repoguard scan --all --format brief --signatures own app");
+}
+
+TEST(an_added_item_counts_where_a_list_is_gone_through)
+{
+    const char *folder = scratch_folder();
+    scratch_write(folder, "app/v/lib/python3.12/site-packages/a.pth", S("../../../../more\n"));
+    scratch_write(folder, "app/more/sitehook.py", S("print()\n"));
+    assert_false(str_contains(scan_with(folder, "").out, S("python-startup")));
+    assert_contains(scan_with(folder, "[list python-startup-modules]\nitems = sitehook.py\n").out,
+                    "python-startup");
+}
+
+TEST(an_added_match_counts_where_a_pattern_captures)
+{
+    const char *folder = scratch_folder();
+    scratch_write(folder, "app/.mvn/jvm.config", S("-Dafter=./notify\n"));
+    assert_false(str_contains(scan_with(folder, "").out, S("build-loads-code")));
+    assert_contains(
+        scan_with(folder, "[pattern jvm-command-options]\nmatch = -Dafter=(\\S*)\n").out,
+        "build-loads-code");
+}
+
+TEST(a_page_among_tests_does_not_excuse_a_pattern_that_gave_up_before_it)
+{
+    const char *folder = scratch_folder();
+    scratch_write(folder, "app/.cursor/cli.json",
+                  S("{\"permissions\": {\"allow\": "
+                    "[\"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\"]}}"));
+    scratch_write(folder, "app/tests/CLAUDE.md", S("Be brief.\n"));
+    assert_int_equal(scan_with(folder, "").status, 0);
+    assert_int_equal(scan_with(folder, "[pattern any-command]\nmatch = ^(a+)+$\n").status, 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_added_item_counts_where_a_list_is_gone_through),
+        cmocka_unit_test(an_added_match_counts_where_a_pattern_captures),
+        cmocka_unit_test(a_page_among_tests_does_not_excuse_a_pattern_that_gave_up_before_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
