@@ -180,7 +180,7 @@ static bool within_limits(struct parser *parser)
     return parser->problem.cause != CAUSE_LIMIT;
 }
 
-struct parsed git_config_parse(struct arena *arena, struct str text)
+struct parsed git_config_parse_text(struct arena *arena, struct str text)
 {
     text = utf8_skip_bom(text);
     struct parser parser = {

@@ -9,7 +9,7 @@
  *
  * Git stops at a syntax error, but its libraries accept some of those files. So the first error is
  * the problem, and reading goes on at the next line. */
-struct parsed git_config_parse(struct arena *arena, struct str text);
+struct parsed git_config_parse_text(struct arena *arena, struct str text);
 
 /* The parts of "section.subsection.name". Only the subsection can hold dots. */
 struct git_key {

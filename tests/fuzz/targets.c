@@ -59,7 +59,7 @@ static void check_parsed(struct arena *arena, struct parsed parsed)
 
 static void run_git_config(struct arena *arena, struct str input)
 {
-    check_parsed(arena, git_config_parse(arena, input));
+    check_parsed(arena, git_config_parse_text(arena, input));
 }
 
 static void run_jsonc(struct arena *arena, struct str input)

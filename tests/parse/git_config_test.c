@@ -37,7 +37,7 @@ static bool compare_with_git(const char *folder, struct str text)
 {
     scratch_write(folder, "sample", text);
     struct outcome git = scratch_run(folder, "git config -z -l -f sample");
-    struct parsed parsed = git_config_parse(test_arena(), text);
+    struct parsed parsed = git_config_parse_text(test_arena(), text);
     struct str expected = comparable(git.out);
     struct str actual = listing_of(parsed);
 
@@ -125,7 +125,7 @@ TEST(agrees_with_git_on_random_files)
 
 TEST(reads_on_after_an_error_and_keeps_positions)
 {
-    struct parsed parsed = git_config_parse(test_arena(), S("[a]\n?\n[b]  k = one\ttwo\n"));
+    struct parsed parsed = git_config_parse_text(test_arena(), S("[a]\n?\n[b]  k = one\ttwo\n"));
     assert_int_equal(parsed.problem.cause, CAUSE_SYNTAX);
     assert_contains(parsed.problem.detail, "line 2");
     struct doc_member member = parsed.roots.items[0]->members.items[0];
@@ -141,7 +141,7 @@ TEST(stops_when_a_long_section_is_repeated_in_many_keys)
     buf_format(&text, "[a \"%9999s\"]\n", "");
     for (int i = 0; i < 9999; i++)
         buf_add(&text, S("k\n"));
-    struct parsed parsed = git_config_parse(test_arena(), buf_str(&text));
+    struct parsed parsed = git_config_parse_text(test_arena(), buf_str(&text));
     assert_contains(parsed.problem.detail, "LIMIT_GIT_KEY_GROWTH");
 }
 

@@ -178,7 +178,7 @@ static void add_git_quoted(struct writer *writer, struct str text, const char *b
 
 struct str reformat_git_config(uint64_t *seed, struct str text)
 {
-    const struct doc *root = sound_root(git_config_parse(test_arena(), text));
+    const struct doc *root = sound_root(git_config_parse_text(test_arena(), text));
     if (!root)
         return text;
     struct writer writer = start_writer(seed, " |\n\t| ; note\n|\n# note\n\n", "=| = |\t=  ");

@@ -81,7 +81,7 @@ static void enqueue_included(struct reader *reader, const struct git_setting *in
 static void read_source(struct reader *reader, const struct git_source *source)
 {
     struct scan *scan = reader->survey->scan;
-    const struct parsed *parsed = scan_parse_config(scan, source->file, git_config_parse);
+    const struct parsed *parsed = scan_parse_config(scan, source->file, git_config_parse_text);
     VEC_EACH (root, parsed->roots) {
         VEC_EACH (member, (*root)->members) {
             if (!git_survey_step_over(reader->survey, member->key) ||

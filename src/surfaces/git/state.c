@@ -84,7 +84,7 @@ static void read_sequencer_options(const struct state *state, struct entry file)
 {
     struct scan *scan = state->survey->scan;
     const struct git_source *source = new_source(state, file);
-    const struct parsed *parsed = scan_parse_config(scan, file, git_config_parse);
+    const struct parsed *parsed = scan_parse_config(scan, file, git_config_parse_text);
     VEC_EACH (root, parsed->roots) {
         VEC_EACH (member, (*root)->members) {
             if (!git_survey_step_over(state->survey, member->value->text))
