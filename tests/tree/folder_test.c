@@ -29,12 +29,12 @@ static struct tree *listed(const char *folder)
 /* Lists with no descriptor to spare beyond a count, which makes opening fail even for root. */
 static struct tree *listed_with_descriptors(const char *folder, int count)
 {
-    int lowest_free = open_folder(AT_FDCWD, folder);
-    close(lowest_free);
+    int end = 0;
+    for (; count; end++)
+        count -= fcntl(end, F_GETFD) < 0;
     struct rlimit before;
     assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
-    setrlimit(RLIMIT_NOFILE,
-              &(struct rlimit){(rlim_t)lowest_free + (rlim_t)count, before.rlim_max});
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)end, before.rlim_max});
     struct tree *tree = listed(folder);
     setrlimit(RLIMIT_NOFILE, &before);
     return tree;
