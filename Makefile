@@ -1,8 +1,10 @@
-# `make` builds build/repoguard and installs nothing. README.md lists the other targets.
+# `make` builds build/repoguard and installs nothing. docs/install.md lists the other targets.
 
 VERSION := 0.1.0
 VERSION_DATE := 2026-12-29
-BUILD ?= build
+# PORTABLE=1 leaves out what only Linux has, as a build on any other system does.
+BUILD ?= $(if $(PORTABLE),build/portable,build)
+FOR_LINUX := $(if $(PORTABLE),,$(filter Linux,$(shell uname -s)))
 
 # These belong to the user; what the build needs is in the variables below them.
 CFLAGS ?= -O2 -g
@@ -10,11 +12,12 @@ PKG_CONFIG ?= pkg-config
 
 include mk/hardening.mk
 include mk/libraries.mk
+include mk/manual.mk
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef -Wwrite-strings
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DREPOGUARD_VERSION='"$(VERSION)"' \
-	-Isrc $(LIBRARY_CFLAGS) $(WARNINGS)
+	$(if $(PORTABLE),-U__linux__) -Isrc $(LIBRARY_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(HARDENING) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(HARDENING) $(LINK_HARDENING) $(POSITION_INDEPENDENT) $(CFLAGS) $(LDFLAGS)
 
@@ -70,7 +73,6 @@ include mk/coverage.mk
 include mk/fuzz.mk
 include mk/generate.mk
 include mk/install.mk
-include mk/manual.mk
 include mk/package.mk
 include mk/peers.mk
 include mk/probe.mk

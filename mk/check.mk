@@ -7,15 +7,21 @@ SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TEST_FLAGS = -Itests $(TEST_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' \
 	-DCHECKOUT_FOLDER='"$(CURDIR)"' -DREPOGUARD_VERSION_DATE='"$(VERSION_DATE)"'
 C_FILES := $(SOURCES) $(TEST_SOURCES) $(wildcard src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
+LINUX_HEADERS := linux/landlock.h seccomp.h sys/prctl.h sys/syscall.h sys/xattr.h
 SHELL_SCRIPTS := $(filter-out %.awk,$(wildcard .ci/run scripts/* completions/*.bash))
 
-.PHONY: check fixtures sanitize lint lint-format lint-shell format
+.PHONY: check check-install fixtures sanitize format
+.PHONY: lint lint-format lint-manual lint-portable lint-shell
 
 check: $(BUILD)/repoguard $(TESTS:%=$(BUILD)/tests/%_test)
 	@sh scripts/run-tests $(filter %_test,$^)
 
 $(TESTS:%=check-%): check-%: $(BUILD)/tests/%_test $(BUILD)/repoguard
 	@$<
+
+# Installs from a tarball, a clone and a Debian package, all below a temporary folder.
+check-install: all $(BUILD)/received.zip
+	@sh scripts/check-install $(BUILD)
 
 fixtures: $(BUILD)/tests/fixtures_test
 	@$< $(ONLY)
@@ -35,10 +41,23 @@ $(BUILD)/tests/support.a: $(SUPPORT)
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a $(BUILD)/librepoguard.a
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
 
-lint: lint-format lint-shell $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
+lint: lint-format lint-manual lint-portable lint-shell $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-manual: $(FORMAT_PAGES)
+	@mandoc -Tlint man/*.1 $^
+
+# Compiles the files that know of Linux as PORTABLE=1 does, with its own headers made into errors.
+lint-portable: PORTABLE := 1
+lint-portable: $(LINUX_HEADERS:%=$(BUILD)/not-linux/%) | libraries
+	@$(CC) -I$(BUILD)/not-linux $(SOURCE_FLAGS) -Werror -fsyntax-only \
+		$$(grep -lF -e __linux__ $(LINUX_HEADERS:%=-e '<%>') $(SOURCES))
+
+$(BUILD)/not-linux/%.h:
+	@mkdir -p $(@D)
+	@echo '#error "Only Linux has this header."' >$@
 
 lint-shell:
 	@shellcheck $(SHELL_SCRIPTS)

@@ -4,7 +4,7 @@
 LIBRARIES := libarchive:3.5.2:libarchive-dev libgit2:1.1.0:libgit2-dev zlib:1.2.11:zlib1g-dev
 LIBRARIES += yaml-0.1:0.2.2:libyaml-dev expat:2.2.10:libexpat1-dev libpcre2-8:10.35:libpcre2-dev
 LIBRARIES += nettle:3.4.1:nettle-dev inih::libinih-dev
-ifeq ($(shell uname -s),Linux)
+ifdef FOR_LINUX
 LIBRARIES += libseccomp:2.4.4:libseccomp-dev
 endif
 TEST_LIBRARIES := cmocka::libcmocka-dev

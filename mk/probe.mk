@@ -24,7 +24,7 @@ $(BUILD)/static/%.o: %.c
 	@echo "compile $< for the probe"
 	@$(COMPILE) -c -o $@ $<
 
-ifeq ($(shell uname -s),Linux)
+ifdef FOR_LINUX
 $(BUILD)/tests/cli/sandbox_test: | $(BUILD)/repoguard-probe
 endif
 
