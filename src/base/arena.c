@@ -27,14 +27,23 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static char *add_block(struct arena *arena, size_t bytes)
+/* NULL if there is no memory. */
+static char *try_block(struct arena *arena, size_t bytes)
 {
     struct arena_block *block = calloc(1, sizeof *block + bytes);
     if (!block)
-        fatal("out of memory");
+        return NULL;
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
+}
+
+static char *add_block(struct arena *arena, size_t bytes)
+{
+    char *block = try_block(arena, bytes);
+    if (!block)
+        fatal("out of memory");
+    return block;
 }
 
 static void *take(struct arena *arena, size_t padding, size_t bytes)
@@ -69,9 +78,10 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 
 void arena_reserve(struct arena *arena, size_t bytes)
 {
-    if (!share_blocks)
+    /* Under a tight limit on addresses, the arena makes do with small blocks. */
+    char *block = share_blocks ? try_block(arena, bytes + HUGE_PAGE_BYTES) : NULL;
+    if (!block)
         return;
-    char *block = add_block(arena, bytes + HUGE_PAGE_BYTES);
     arena->free_start = block + -(uintptr_t)block % HUGE_PAGE_BYTES;
     arena->free_size = bytes;
 #ifdef MADV_HUGEPAGE

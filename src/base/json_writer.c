@@ -26,9 +26,7 @@ static struct str take_plain(struct str *rest)
     size_t count = 0;
     while (is_plain(str_at(*rest, count)))
         count++;
-    struct str plain = str_head(*rest, count);
-    *rest = str_skip(*rest, count);
-    return plain;
+    return str_take_head(rest, count);
 }
 
 static void add_next_character(struct buf *out, struct str *rest)

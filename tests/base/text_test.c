@@ -118,6 +118,21 @@ TEST(a_map_keeps_all_its_keys_as_it_grows)
 }
 
 /* The figure is that of: printf '\2\0\0\0\0\0\0\0ab\1\0\0\0\0\0\0\0c' | sha256sum */
+TEST(an_arena_gives_zeroed_room_within_and_past_what_it_set_aside)
+{
+    struct arena arena = {0};
+    arena_reserve(&arena, 1 << 20);
+    for (size_t size = 1; size <= 1 << 21; size *= 2) {
+        char *text = arena_alloc(&arena, size, 1);
+        assert_int_equal(text[0] | text[size - 1], 0);
+        memset(text, 'x', size);
+        uint64_t *number = ARENA_NEW(&arena, uint64_t);
+        assert_int_equal(*number | (uintptr_t)number % sizeof *number, 0);
+        *number = UINT64_MAX;
+    }
+    arena_release(&arena);
+}
+
 TEST(a_digest_counts_where_parts_are_cut)
 {
     assert_str(digest_of(test_arena(), (struct str[]){S("ab"), S("c")}, 2),
@@ -140,6 +155,7 @@ int main(void)
         cmocka_unit_test(broken_utf8_is_taken_byte_by_byte),
         cmocka_unit_test(positions_do_not_depend_on_the_order_of_asking),
         cmocka_unit_test(a_map_keeps_all_its_keys_as_it_grows),
+        cmocka_unit_test(an_arena_gives_zeroed_room_within_and_past_what_it_set_aside),
         cmocka_unit_test(a_digest_counts_where_parts_are_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
