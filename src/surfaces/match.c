@@ -110,25 +110,20 @@ static struct str take_variable(struct str *path)
     if (!str_take(path, S("$")))
         return S("");
     str_take(path, S("{"));
-    size_t length = 0;
-    while (char_is_word(str_at(*path, length)))
-        length++;
-    struct str name = str_head(*path, length);
-    *path = str_skip(*path, length + char_in(str_at(*path, length), "}$"));
+    struct str name = str_take_name(path, "");
+    *path = str_skip(*path, char_in(str_at(*path, 0), "}$"));
     return name;
 }
 
 struct entries match_find(const struct match *match, struct str path)
 {
     struct scan *scan = match->scan;
-    struct buf relative = {.arena = scan->arena};
     struct str variable = take_variable(&path);
     if (variable.len && !signatures_listed(scan->signatures, "project-variables", variable))
         return (struct entries){0};
-    buf_add(&relative, variable.len ? S("./") : S(""));
-    for (size_t i = 0; i < path.len; i++)
-        buf_add_byte(&relative, (char)(path.ptr[i] == '\\' ? '/' : path.ptr[i]));
-    return tree_lookup(scan->tree, match->project, buf_str(&relative)).found;
+    if (variable.len)
+        path = str_concat(scan->arena, S("./"), path);
+    return tree_lookup(scan->tree, match->project, path_with_slashes(scan->arena, path)).found;
 }
 
 void match_launch_code(const struct match *match, struct handoff *handoff, struct str code,

@@ -39,6 +39,8 @@ struct source {
 
 struct arena *tree_arena(struct tree *tree);
 struct node *tree_root_node(struct tree *tree);
+/* As tree_next, but it ends with the last node below `top`. */
+struct node *tree_next_below(const struct node *top, const struct node *node);
 
 /* Registers a source, to be closed with the tree. */
 void tree_add_source(struct tree *tree, struct source *source,

@@ -86,13 +86,18 @@ struct tree_gaps tree_gaps(const struct tree *tree)
     return tree->gaps;
 }
 
-const struct node *tree_next(const struct node *node)
+struct node *tree_next_below(const struct node *top, const struct node *node)
 {
     if (node->first_child)
         return node->first_child;
-    while (node && !node->next_sibling)
+    while (node != top && !node->next_sibling)
         node = node->parent;
-    return node ? node->next_sibling : NULL;
+    return node == top ? NULL : node->next_sibling;
+}
+
+const struct node *tree_next(const struct node *node)
+{
+    return tree_next_below(NULL, node);
 }
 
 struct str tree_separator(struct entry folder)

@@ -3,9 +3,7 @@
 /* To a shell, other white space is part of a word, and a `#` behind it starts no comment. */
 static struct str without_indent(struct str line)
 {
-    while (char_in(str_at(line, 0), " \t"))
-        line = str_skip(line, 1);
-    return line;
+    return str_skip(line, str_span(line, " \t"));
 }
 
 /* Below the first line, which chooses the interpreter, comments and blank lines are free. */

@@ -103,10 +103,7 @@ static bool could_be_head(struct scan *scan, const struct node *node)
         return node->kind != NODE_FOLDER;
     if (str_take(&text, S("ref:")))
         return str_starts(str_trim(text), S("refs/"));
-    size_t digits = 0;
-    while (char_hex_value(str_at(text, digits)) >= 0)
-        digits++;
-    return digits >= OBJECT_ID_DIGITS;
+    return str_span(text, "0123456789abcdefABCDEF") >= OBJECT_ID_DIGITS;
 }
 
 static bool holds(struct scan *scan, struct entry folder, struct str name)

@@ -348,3 +348,13 @@ struct problem decoder_problem(const struct decoder *decoder)
 {
     return decoder->problem;
 }
+
+struct problem decoder_read_first(const struct bytes *bytes, enum format format, uint64_t offset,
+                                  content_sink *sink, void *payload)
+{
+    struct decoder *decoder = decoder_open(bytes, format, offset);
+    decoder_next(&(struct header){0}, decoder);
+    struct problem problem = decoder_read(decoder, sink, payload);
+    decoder_close(&decoder);
+    return problem;
+}

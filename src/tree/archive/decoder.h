@@ -37,4 +37,8 @@ struct problem decoder_read(struct decoder *decoder, content_sink *sink, void *p
 /* The first failure, which ends all decoding. */
 struct problem decoder_problem(const struct decoder *decoder);
 
+/* Opens a decoder, streams the first entry that it comes to, and closes it. */
+struct problem decoder_read_first(const struct bytes *bytes, enum format format, uint64_t offset,
+                                  content_sink *sink, void *payload);
+
 #endif

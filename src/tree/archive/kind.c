@@ -34,10 +34,7 @@ static struct problem unsupported(void)
 static void detect_compressed(struct kinds *kinds, const struct bytes *bytes, struct arena *scratch)
 {
     struct collector collector = {{.arena = scratch}, TAR_BLOCK_BYTES};
-    struct decoder *decoder = decoder_open(bytes, FORMAT_COMPRESSED, 0);
-    decoder_next(&(struct header){0}, decoder);
-    kinds->problem = decoder_read(decoder, collector_add, &collector);
-    decoder_close(&decoder);
+    kinds->problem = decoder_read_first(bytes, FORMAT_COMPRESSED, 0, collector_add, &collector);
 
     struct str head = buf_str(&collector.content);
     kinds->compressed_tar = tar_is_header(head);

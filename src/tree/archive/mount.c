@@ -135,15 +135,6 @@ static struct problem check_nested(const struct node *file, const struct kinds *
     return not_an_archive();
 }
 
-static struct node *next_below(const struct node *top, struct node *node)
-{
-    if (node->first_child)
-        return node->first_child;
-    while (node != top && !node->next_sibling)
-        node = node->parent;
-    return node == top ? NULL : node->next_sibling;
-}
-
 struct finder {
     struct context *context;
     struct arena scratch;
@@ -162,7 +153,7 @@ static void find_candidates(struct finder *finder, struct node *folder)
 {
     struct files *pending = &finder->pending;
     size_t start = pending->count;
-    for (struct node *node = folder; (node = next_below(folder, node));)
+    for (struct node *node = folder; (node = tree_next_below(folder, node));)
         if (is_candidate(node))
             VEC_PUSH(&finder->scratch, pending, node);
     if (folder->is_archive && pending->count > start)

@@ -115,15 +115,6 @@ static struct node *add_spelling(struct placer *placer, struct str path, struct 
     return node;
 }
 
-static struct str with_slashes(struct arena *arena, struct str path)
-{
-    char *copy = memcpy(arena_alloc(arena, path.len, 1), path.ptr, path.len);
-    for (size_t i = 0; i < path.len; i++)
-        if (copy[i] == '\\')
-            copy[i] = '/';
-    return (struct str){copy, path.len};
-}
-
 struct node *placer_add(struct placer *placer, struct placement entry)
 {
     struct str path = str_head(entry.path, str_find_byte(entry.path, '\0'));
@@ -131,7 +122,7 @@ struct node *placer_add(struct placer *placer, struct placement entry)
         return add_spelling(placer, path, entry);
 
     struct arena arena = {0};
-    struct node *node = add_spelling(placer, with_slashes(&arena, path), entry);
+    struct node *node = add_spelling(placer, path_with_slashes(&arena, path), entry);
     arena_release(&arena);
     return entry.is_from_windows ? node : add_spelling(placer, path, entry);
 }

@@ -4,7 +4,6 @@
 #include "base/path.h"
 
 enum {
-
     KEPT_LIKELY_FILE_BYTES = 1024 * 1024,
     FIRST_KEPT_BYTES = 8 * 1024 * 1024,
     KEPT_FILE_SHARE = 64, /* no other file takes more than this fraction of the room */
@@ -102,16 +101,6 @@ static struct problem advance(struct stream *stream, size_t index)
     return NO_PROBLEM;
 }
 
-static struct problem read_in_place(struct stream *stream, const struct member *member,
-                                    content_sink *sink, void *payload)
-{
-    struct decoder *decoder = decoder_open(&stream->bytes, stream->format, member->offset);
-    decoder_next(&(struct header){0}, decoder);
-    struct problem problem = decoder_read(decoder, sink, payload);
-    decoder_close(&decoder);
-    return problem;
-}
-
 static struct problem read_node(struct source *source, const struct node *node, content_sink *sink,
                                 void *payload)
 {
@@ -123,7 +112,7 @@ static struct problem read_node(struct source *source, const struct node *node, 
         return NO_PROBLEM;
     if (!member->content) {
         if (stream->format == FORMAT_TAR)
-            return read_in_place(stream, member, sink, payload);
+            return decoder_read_first(&stream->bytes, FORMAT_TAR, member->offset, sink, payload);
         if (!stream->cursor || node->locator != stream->next)
             map_add(tree_arena(source->tree), &stream->missed, node->name);
         struct problem problem = advance(stream, (size_t)node->locator);

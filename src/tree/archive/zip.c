@@ -66,10 +66,7 @@ static struct problem read_entry(struct zip_source *zip, uint64_t locator, conte
         return (struct problem){CAUSE_ENCRYPTED, S("is encrypted")};
 
     struct meter meter = {.sink = sink, .payload = payload};
-    struct decoder *decoder = decoder_open(&zip->bytes, FORMAT_ZIP, header.local_offset);
-    decoder_next(&(struct header){0}, decoder);
-    problem = decoder_read(decoder, meter_add, &meter);
-    decoder_close(&decoder);
+    problem = decoder_read_first(&zip->bytes, FORMAT_ZIP, header.local_offset, meter_add, &meter);
     if (!problem.cause && header.is_central && !meter.is_stopped && meter.count != header.size)
         return (struct problem){CAUSE_CORRUPT, S("has another size than the zip's directory says")};
     return problem;

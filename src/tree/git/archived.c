@@ -1,6 +1,7 @@
 #include "tree/git/archived.h"
 
 #include "base/limits.h"
+#include "tree/archive/kind.h"
 #include "tree/git/copies.h"
 #include "tree/git/object.h"
 #include "tree/git/refs.h"
@@ -8,9 +9,6 @@
 
 #include <git2/sys/odb_backend.h>
 #include <string.h>
-
-/* macOS packs a file's attributes as ._NAME beside it. */
-#define APPLE_DOUBLE_MAGIC S("\0\5\x16\7")
 
 struct pack {
     const struct node *file;
@@ -65,7 +63,8 @@ static void add_pack(struct backend *backend, struct entry objects, const struct
     struct str bytes;
     struct pack_index index = {0};
     struct problem problem = hold(&bytes, backend, index_file);
-    if (str_starts(bytes, APPLE_DOUBLE_MAGIC))
+    /* macOS packs a file's attributes as ._NAME beside it. */
+    if (kind_is_apple_double(bytes))
         return;
     problem = problem.cause ? problem : object_open_index(&index, bytes);
     if (problem.cause)

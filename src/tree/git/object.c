@@ -27,13 +27,6 @@ static unsigned take_byte(struct str *rest)
     return byte;
 }
 
-static struct str take_bytes(struct str *rest, size_t count)
-{
-    struct str taken = str_head(*rest, count);
-    *rest = str_skip(*rest, count);
-    return taken;
-}
-
 uint64_t object_big_endian(struct str bytes, size_t index, size_t width)
 {
     bytes = str_skip(bytes, index * width);
@@ -125,7 +118,7 @@ struct problem object_from_pack(struct object *object, struct arena *arena, stru
     } else if (type == ID_DELTA_TYPE && rest.len >= OBJECT_ID_BYTES) {
         object->form = OBJECT_ID_DELTA;
         git_oid_fromraw(&object->base_id,
-                        (const unsigned char *)take_bytes(&rest, OBJECT_ID_BYTES).ptr);
+                        (const unsigned char *)str_take_head(&rest, OBJECT_ID_BYTES).ptr);
     } else if (!set_whole(object, type)) {
         return OBJECT_DAMAGED;
     }
@@ -147,7 +140,7 @@ static struct str take_piece(struct str *delta, struct str base)
 {
     unsigned instruction = take_byte(delta);
     if (!(instruction & MORE))
-        return take_bytes(delta, instruction);
+        return str_take_head(delta, instruction);
     size_t start = take_sparse(delta, instruction & 0xf);
     size_t count = take_sparse(delta, instruction >> 4 & 7);
     return str_head(str_skip(base, start), count ? count : DEFAULT_COPY_BYTES);
@@ -192,16 +185,16 @@ struct problem object_apply_deltas(struct object *object, struct arena *arena, s
 struct problem object_open_index(struct pack_index *index, struct str file)
 {
     *index = (struct pack_index){0};
-    struct str header = take_bytes(&file, INDEX_HEADER_BYTES);
+    struct str header = str_take_head(&file, INDEX_HEADER_BYTES);
     if (!str_take(&header, S("\377tOc\0\0\0\2")))
         return (struct problem){CAUSE_UNSUPPORTED, S("a pack's index is not of version 2")};
     size_t count = (size_t)object_big_endian(header, 255, 4);
     if (count > file.len / (OBJECT_ID_BYTES + 4 + 4))
         return (struct problem){CAUSE_TRUNCATED, S("a pack's index is cut short")};
     index->count = count;
-    index->ids = take_bytes(&file, count * OBJECT_ID_BYTES);
-    take_bytes(&file, count * 4); /* checksums */
-    index->offsets = take_bytes(&file, count * 4);
+    index->ids = str_take_head(&file, count * OBJECT_ID_BYTES);
+    str_take_head(&file, count * 4); /* checksums */
+    index->offsets = str_take_head(&file, count * 4);
     index->long_offsets = file;
     return NO_PROBLEM;
 }

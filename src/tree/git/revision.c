@@ -95,12 +95,7 @@ static struct revision parent_of(struct store *store, struct str id, uint64_t nu
 
 static struct str take_until_step(struct str *text)
 {
-    size_t length = 0;
-    while (length < text->len && !char_in(text->ptr[length], "~^"))
-        length++;
-    struct str taken = str_head(*text, length);
-    *text = str_skip(*text, length);
-    return taken;
+    return str_take_head(text, str_span_until(*text, "~^"));
 }
 
 static struct revision take_step(struct store *store, struct revision from, struct str *steps)

@@ -41,21 +41,12 @@ struct problem store_take_failure(struct store *store)
     return failure;
 }
 
-/* libgit2 would wait for ever on a FIFO, and follow a link out of the target. Recurses at most
- * LIMIT_FOLDER_DEPTH deep. */
-static const struct node *find_irregular(const struct node *node)
-{
-    if (node->kind == NODE_LINK || node->kind == NODE_SPECIAL)
-        return node;
-    const struct node *found = NULL;
-    for (node = node->first_child; node && !found; node = node->next_sibling)
-        found = find_irregular(node);
-    return found;
-}
-
+/* libgit2 would wait for ever on a FIFO, and follow a link out of the target. */
 static struct problem check_regular(struct tree *tree, const struct node *objects)
 {
-    const struct node *odd = find_irregular(objects);
+    const struct node *odd = objects;
+    while (odd && (odd->kind == NODE_FILE || odd->kind == NODE_FOLDER))
+        odd = tree_next_below(objects, odd);
     if (!odd)
         return NO_PROBLEM;
     bool is_link = odd->kind == NODE_LINK;
