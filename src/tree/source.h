@@ -14,6 +14,7 @@ struct portion {
     bool must_end; /* a file of `count` bytes or more is CAUSE_TOO_LARGE */
 };
 
+/* None is ever asked about a folder or a special file. */
 struct source_methods {
     /* Streams a file's content, or a link's text. */
     struct problem (*read)(struct source *source, const struct node *node, content_sink *sink,

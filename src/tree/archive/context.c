@@ -5,21 +5,6 @@
 
 #include <unistd.h>
 
-static struct problem read_folder(struct source *source, const struct node *node,
-                                  content_sink *sink, void *payload)
-{
-    (void)source, (void)node, (void)sink, (void)payload;
-    return (struct problem){CAUSE_UNREADABLE, S("is a folder")};
-}
-
-static struct problem describe_folder(struct node_details *details, struct source *source,
-                                      const struct node *node)
-{
-    (void)source, (void)node;
-    *details = (struct node_details){0};
-    return NO_PROBLEM;
-}
-
 static void close_file(struct context *context)
 {
     if (context->open_file)
@@ -38,11 +23,7 @@ static void close_context(struct source *source)
         arena_release(arena);
 }
 
-static const struct source_methods methods = {
-    .read = read_folder,
-    .details = describe_folder,
-    .close = close_context,
-};
+static const struct source_methods methods = {.close = close_context};
 
 struct context *context_new(struct tree *tree)
 {

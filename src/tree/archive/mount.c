@@ -6,9 +6,9 @@
 #include "tree/archive/kind.h"
 #include "tree/archive/stream.h"
 #include "tree/archive/zip.h"
+#include "tree/system.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* Enough to decompress the start of any stream: bzip2 gives nothing before its first block ends. */
@@ -73,7 +73,7 @@ static struct problem measure(struct bytes *bytes, int fd)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
-        return (struct problem){CAUSE_UNREADABLE, str_from(strerror(errno))};
+        return system_problem(tree_arena(bytes->context->source.tree), errno);
     bytes->size = (uint64_t)status.st_size;
     context_allow(bytes->context, bytes->size);
     return NO_PROBLEM;

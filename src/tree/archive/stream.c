@@ -128,13 +128,10 @@ static struct problem read_node(struct source *source, const struct node *node, 
 static struct problem describe_node(struct node_details *details, struct source *source,
                                     const struct node *node)
 {
-    *details = (struct node_details){0};
-    if (node->kind != NODE_FOLDER) {
-        const struct stream *stream = (struct stream *)source;
-        const struct member *member = &stream->members.items[node->locator];
-        bool is_assumed = member->lacks_mode && !stream->bytes.context->is_copying;
-        *details = (struct node_details){member->size, member->executable || is_assumed};
-    }
+    const struct stream *stream = (struct stream *)source;
+    const struct member *member = &stream->members.items[node->locator];
+    bool is_assumed = member->lacks_mode && !stream->bytes.context->is_copying;
+    *details = (struct node_details){member->size, member->executable || is_assumed};
     return NO_PROBLEM;
 }
 

@@ -82,9 +82,6 @@ static struct problem describe_node(struct node_details *details, struct source 
                                     const struct node *node)
 {
     struct zip_header header = {0};
-    *details = (struct node_details){0};
-    if (node->kind == NODE_FOLDER)
-        return NO_PROBLEM;
     struct zip_source *zip = (struct zip_source *)source;
     struct problem problem = find_header(&header, zip, node->locator);
     bool lacks_mode = header.is_from_windows || !header.mode;
