@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "parse/git_config.h"
+#include "surfaces/git/place.h"
 #include "surfaces/git/settings.h"
 
 /* Files are read breadth first, so that each is met at its least depth and only once. */

@@ -1,5 +1,6 @@
 #include "surfaces/git/hooks.h"
 
+#include "surfaces/git/place.h"
 #include "surfaces/git/stubs.h"
 
 struct search {

@@ -1,6 +1,7 @@
 #include "surfaces/git/keys.h"
 
 #include "parse/git_config.h"
+#include "surfaces/git/place.h"
 
 struct git_keys git_keys_load(struct git_survey *survey)
 {

@@ -1,5 +1,7 @@
 #include "surfaces/git/links.h"
 
+#include "surfaces/git/place.h"
+
 struct folder {
     const struct node *node;
     bool written; /* git writes through any link below it */

@@ -1,26 +1,4 @@
-/* Resolving the names and paths that git opens. */
-#include "base/limits.h"
-#include "surfaces/git/survey.h"
-
-bool git_survey_step_over(struct git_survey *survey, struct str text)
-{
-    enum {
-        BYTES_PER_STEP = 64
-    };
-    if (survey->steps > LIMIT_GIT_STEPS)
-        return false;
-    survey->steps += 1 + text.len / BYTES_PER_STEP;
-    if (survey->steps <= LIMIT_GIT_STEPS)
-        return true;
-    struct problem problem = {CAUSE_LIMIT, S("more git settings than LIMIT_GIT_STEPS allows")};
-    scan_add_gap(survey->scan, (struct gap){.problem = problem, .blocking = true});
-    return false;
-}
-
-bool git_survey_step(struct git_survey *survey)
-{
-    return git_survey_step_over(survey, S(""));
-}
+#include "surfaces/git/place.h"
 
 struct entries git_only(struct git_survey *survey, struct entry entry)
 {

@@ -1,6 +1,7 @@
 /* The files of a git directory that act like settings without being config. */
 #include "base/path.h"
 #include "parse/git_config.h"
+#include "surfaces/git/place.h"
 #include "surfaces/git/settings.h"
 
 /* Whether a line sets something; if so, it is cut down to the value. */

@@ -1,5 +1,7 @@
 #include "surfaces/git/stubs.h"
 
+#include "surfaces/git/place.h"
+
 /* To a shell, other white space is part of a word, and a `#` behind it starts no comment. */
 static struct str without_indent(struct str line)
 {

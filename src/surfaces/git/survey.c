@@ -2,9 +2,12 @@
  * repositories that they do not name. */
 #include "surfaces/git/survey.h"
 
+#include "base/limits.h"
+#include "surfaces/git/place.h"
 #include "surfaces/git/settings.h"
 
 enum {
+    BYTES_PER_STEP = 64,
     OBJECT_ID_DIGITS = 40,
     HEAD_BYTES = 255 /* all that git reads of HEAD */
 };
@@ -14,6 +17,23 @@ struct search {
     struct map repositories; /* by the node of the git directory */
     struct map work_dirs;    /* a set of pairs of nodes */
 };
+
+bool git_survey_step_over(struct git_survey *survey, struct str text)
+{
+    if (survey->steps > LIMIT_GIT_STEPS)
+        return false;
+    survey->steps += 1 + text.len / BYTES_PER_STEP;
+    if (survey->steps <= LIMIT_GIT_STEPS)
+        return true;
+    struct problem problem = {CAUSE_LIMIT, S("more git settings than LIMIT_GIT_STEPS allows")};
+    scan_add_gap(survey->scan, (struct gap){.problem = problem, .blocking = true});
+    return false;
+}
+
+bool git_survey_step(struct git_survey *survey)
+{
+    return git_survey_step_over(survey, S(""));
+}
 
 /* Git drops the line breaks at the end of a pointer file, and nothing else. */
 static struct str pointer_path(struct str content)

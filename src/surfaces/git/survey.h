@@ -49,25 +49,4 @@ bool git_survey_step(struct git_survey *survey);
 /* The same for work on a text, which counts more the longer that is. */
 bool git_survey_step_over(struct git_survey *survey, struct str text);
 
-/* Where a path in a git setting leads. */
-struct git_place {
-    struct entries found;
-    bool outside; /* it leaves the target, though it may come back and find something */
-};
-
-/* Resolves a path as git would, a relative one from each of the given folders. */
-struct git_place git_resolve(struct git_survey *survey, const struct git_repository *repository,
-                             struct entries folders, struct str path);
-
-/* One entry as a list, for git_resolve. */
-struct entries git_only(struct git_survey *survey, struct entry entry);
-
-/* Whether a node is a link that leaves the target. */
-bool git_link_leaves(struct git_survey *survey, const struct node *node);
-
-/* What git finds under one of its fixed names in a folder, of one kind or the other. Files include
- * what cannot be read; a folder behind a link that cannot be followed is a gap. */
-struct entries git_files(struct git_survey *survey, struct entry folder, struct str name);
-struct entries git_folders(struct git_survey *survey, struct entry folder, struct str name);
-
 #endif
