@@ -14,7 +14,6 @@
 #include "surfaces/containers/run/shapes.h"
 #include "surfaces/editors/editors.h"
 #include "surfaces/git/shape.h"
-#include "surfaces/node_modules.h"
 #include "surfaces/packages/packages.h"
 #include "surfaces/projects/shapes.h"
 #include "surfaces/prose/prose.h"
@@ -98,7 +97,7 @@ static const struct shape_row shapes[] = {
     {"instruction-path", prose_instruction_path, true},
     {"instruction-text", prose_instruction_text, true},
     {"instructions", prose_instructions, false},
-    {"node-modules", node_modules, false},
+    {"node-modules", packages_installed, false},
     {"plugin-part", prose_plugin_part, false},
     {"plugin-reference", prose_plugin_reference, true},
     {"python-environment", python_environment, false},

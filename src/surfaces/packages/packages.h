@@ -10,6 +10,9 @@ shape packages_module;
 /* A style sheet, whose `@plugin` and `@config` rules name such modules. */
 shape packages_style_sheet;
 
+/* A node_modules folder. One inside another is left to the outer one. */
+shape packages_installed;
+
 /* A file in node_modules/.bin that no package manager put there. */
 shape packages_planted_program;
 

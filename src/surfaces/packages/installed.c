@@ -1,8 +1,8 @@
-#include "surfaces/node_modules.h"
-
+/* Installed JavaScript packages, which editors and npm load and which cannot be verified. */
 #include "model/place.h"
+#include "surfaces/packages/packages.h"
 
-void node_modules(const struct match *match)
+void packages_installed(const struct match *match)
 {
     const struct node *folder = match->file.node;
     if (!folder->first_child || place_among_dependencies(match->scan, folder))
