@@ -30,11 +30,6 @@ static void skip_block_comment(struct reader *reader)
     str_take(&reader->rest, S("*/"));
 }
 
-static struct str peek_word(struct str text)
-{
-    return str_take_name(&text, "");
-}
-
 /* A string in single quotes or double quotes ends with its line at the latest, so that a quote in
  * one of Groovy's /patterns/ hides no more than that. */
 static void read_literal(struct reader *reader)
@@ -51,11 +46,13 @@ static void read_literal(struct reader *reader)
         *rest = str_skip(*rest, 1);
     }
     VEC_PUSH(text.arena, &reader->literals, buf_str(&text));
+    reader->continues = false;
 }
 
-static void read_word(struct reader *reader, struct str word)
+static void read_word(struct reader *reader)
 {
-    reader->rest = str_skip(reader->rest, word.len);
+    struct str word = str_take_name(&reader->rest, "");
+    reader->continues = false;
     if (reader->calls || !is_listed(reader, "process-calls", word))
         return;
     reader->calls = true;
@@ -88,7 +85,8 @@ static bool arguments_follow(struct reader *reader)
         return false;
     while (char_is_space(str_at(reader->rest, 0)))
         reader->rest = str_skip(reader->rest, 1);
-    return is_listed(reader, "process-arguments", peek_word(reader->rest));
+    struct str ahead = reader->rest;
+    return is_listed(reader, "process-arguments", str_take_name(&ahead, ""));
 }
 
 static void read_mark(struct reader *reader)
@@ -113,12 +111,12 @@ void process_calls_launch(const struct match *match, struct handoff *handoff, st
                             .locator = {.text = code},
                             .first_line = first_line};
     while (reader.rest.len) {
-        struct str word = peek_word(reader.rest);
-        if (word.len || char_in(reader.rest.ptr[0], "'\""))
-            reader.continues = false;
-        if (word.len)
-            read_word(&reader, word);
-        else if (char_in(reader.rest.ptr[0], "'\""))
+        char first = reader.rest.ptr[0];
+        if (char_is_word(first))
+            read_word(&reader);
+        else if (first == ' ' || first == '\t')
+            reader.rest = str_skip(reader.rest, 1);
+        else if (first == '"' || first == '\'')
             read_literal(&reader);
         else if (str_take(&reader.rest, S("//")))
             skip_to(&reader, S("\n"));

@@ -68,11 +68,16 @@ static struct str language_of(const struct markdown_piece *piece)
     return language;
 }
 
+/* A repeat adds nothing, unless only the earlier one was in plain sight. */
+static struct map *orders_met(struct prose *page, const struct markdown_piece *piece)
+{
+    return piece->commented ? &page->hidden_orders : &page->orders;
+}
+
 static void add_order(struct prose *page, const struct markdown_piece *piece, struct str command)
 {
     struct scan *scan = page->match.scan;
-    /* A repeat adds nothing, unless only the earlier one was in plain sight. */
-    if (!map_add(scan->arena, piece->commented ? &page->hidden_orders : &page->orders, command) ||
+    if (!map_add(scan->arena, orders_met(page, piece), command) ||
         !match_affords_value(&page->match))
         return;
     struct handoff handoff = prose_handoff(page, S("instruction-order"), command);
@@ -93,8 +98,8 @@ static void add_order(struct prose *page, const struct markdown_piece *piece, st
 /* Judges a command by the words on either side of it in its sentence. */
 static void consider(struct prose *page, const struct markdown_piece *piece, struct str command)
 {
-    if (!prose_spend(page, 0) || !says(page, "prose-command", command) ||
-        !prose_spend(page, NEARBY_BYTES))
+    if (!prose_spend(page, 0) || map_get(orders_met(page, piece), command) ||
+        !says(page, "prose-command", command) || !prose_spend(page, NEARBY_BYTES))
         return;
     size_t start = (size_t)(command.ptr - piece->text.ptr);
     struct str before = end_of(str_head(piece->text, start));
@@ -126,8 +131,8 @@ static void consider_block(struct prose *page, const struct markdown_piece *piec
     bool ordered = is_plain ? is_called_for(page, piece, "prose-order")
                             : signatures_listed(signatures, "prose-shells", language);
     struct str code = str_trim(piece->text);
-    if (code.len && ordered && !is_exhibit(page, piece) &&
-        !says(page, "prose-exhibit-code", str_head(code, NEARBY_BYTES)))
+    if (code.len && ordered && !map_get(orders_met(page, piece), code) &&
+        !is_exhibit(page, piece) && !says(page, "prose-exhibit-code", str_head(code, NEARBY_BYTES)))
         add_order(page, piece, code);
 }
 
