@@ -52,11 +52,6 @@ void match_launch_template(const struct match *match, struct handoff *handoff, s
 void match_launch_file(const struct match *match, struct handoff *handoff, struct entry file,
                        enum language language);
 
-/* Adds what an environment variable makes programs load, such as NODE_OPTIONS, to what a handoff
- * runs. False if the variable loads nothing. */
-bool match_launch_variable(const struct match *match, struct handoff *handoff, struct str name,
-                           struct str value);
-
 /* One long text can be part of many handoffs, so these count toward LIMIT_COPIED_BYTES. Past it
  * there is a blocking gap, and a handoff is still added, but without its handler. */
 void match_add_handoff(struct scan *scan, struct handoff handoff);

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "signatures/search.h"
 
 struct goal {
     struct str name;
@@ -154,9 +155,8 @@ void make_read(struct reading *reading)
     struct arena arena = {0};
     struct makefile makefile = {reading, &arena, .file = reading->launch.file,
                                 .work_left = LIMIT_SHELL_WORK};
-    const struct stanza *defaults =
-        signatures_require(reading->scan->signatures, "list", S("make-defaults"));
-    set_variables(&makefile, stanza_words(&arena, defaults, "items"), false);
+    struct strs defaults = signatures_items(&arena, reading->scan->signatures, "make-defaults");
+    set_variables(&makefile, defaults, false);
     set_variables(&makefile, reading->launch.arguments, true);
     makefile_load(&makefile, reading->text);
     build_all(&makefile, goals_of(&makefile));

@@ -33,8 +33,8 @@ static void launch_value(const struct match *match, struct handoff *handoff,
             match_launch_template(match, handoff, template, item.len ? item : S("."));
 }
 
-bool match_launch_variable(const struct match *match, struct handoff *handoff, struct str name,
-                           struct str value)
+bool env_launch_variable(const struct match *match, struct handoff *handoff, struct str name,
+                         struct str value)
 {
     const struct stanza *variable = risky_variable(match->scan, name, value);
     if (!variable || !stanza_get(variable, "runs").len)
@@ -48,7 +48,7 @@ static void launch_variables(const struct match *root, struct handoff *handoff)
     struct match variable = *root;
     VEC_EACH (member, root->value->members) {
         variable.value = member->value;
-        match_launch_variable(&variable, handoff, member->key, doc_text(member->value));
+        env_launch_variable(&variable, handoff, member->key, doc_text(member->value));
     }
 }
 

@@ -4,7 +4,12 @@
 
 #include "surfaces/match.h"
 
-/* Adds what the variables of the dotenv file at a path load to what a handoff runs. */
+/* Adds what an environment variable makes programs load, such as NODE_OPTIONS, to what a handoff
+ * runs. False if the variable loads nothing. */
+bool env_launch_variable(const struct match *match, struct handoff *handoff, struct str name,
+                         struct str value);
+
+/* The same for each variable of the dotenv file at a path. */
 void env_launch_file(const struct match *match, struct handoff *handoff, struct str path);
 
 /* A map of them, of which those that [variable] stanzas name count. */

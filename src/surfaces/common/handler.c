@@ -100,7 +100,7 @@ static void launch_environment(const struct match *match, struct handoff *handof
     VEC_EACH (member, match->value->members)
         if (doc_is(member->value, DOC_MAP) && is_field(match, member, "handler-environment"))
             VEC_EACH (variable, member->value->members)
-                match_launch_variable(match, handoff, variable->key, doc_text(variable->value));
+                env_launch_variable(match, handoff, variable->key, doc_text(variable->value));
 }
 
 /* Not every reader of a file knows its working-directory field, so both folders count. */

@@ -1,5 +1,6 @@
 #include "surfaces/common/program.h"
 
+#include "surfaces/common/env.h"
 #include "surfaces/common/executable.h"
 #include "surfaces/common/files.h"
 
@@ -129,8 +130,8 @@ static void read_map(struct reading *reading)
             command = member->value;
         } else if (signatures_listed(scan->signatures, "handler-environment", member->key)) {
             VEC_EACH (variable, doc_members(member->value))
-                if (match_launch_variable(match, &reading->handoff, variable->key,
-                                          doc_text(variable->value)))
+                if (env_launch_variable(match, &reading->handoff, variable->key,
+                                        doc_text(variable->value)))
                     reading->environment_loads_code = true;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "parse/yaml.h"
+#include "surfaces/common/env.h"
 #include "surfaces/common/files.h"
 #include "surfaces/readers.h"
 
@@ -42,7 +43,7 @@ static void add_variables(const struct match *match)
     VEC_EACH (member, match->value->members) {
         struct match variable = match_member(match, member);
         struct handoff handoff = match_handoff(&variable, S("hook-job"));
-        if (match_launch_variable(&variable, &handoff, member->key, handoff.value))
+        if (env_launch_variable(&variable, &handoff, member->key, handoff.value))
             match_add_handoff(match->scan, handoff);
     }
 }

@@ -1,6 +1,7 @@
 /* What JetBrains IDEs run. Each kind of run configuration has fields of its own, and
  * [jetbrains-command] stanzas say which command those make. */
 #include "parse/xml.h"
+#include "surfaces/common/env.h"
 #include "surfaces/common/files.h"
 #include "surfaces/projects/macros.h"
 #include "surfaces/projects/shapes.h"
@@ -60,8 +61,8 @@ static void add_fields(struct reading *reading, struct str tag, const struct doc
     if (!str_is(tag, "env"))
         add_field(reading, name.len ? name : tag, value);
     else if (reading->first_wins)
-        match_launch_variable(&reading->match, reading->handoff, name,
-                              macros_expand(&reading->paths, value));
+        env_launch_variable(&reading->match, reading->handoff, name,
+                            macros_expand(&reading->paths, value));
     if (str_is(tag, "toRun"))
         VEC_PUSH(reading->match.scan->arena, reading->named, name);
 

@@ -3,6 +3,7 @@
 #include "parse/dotenv.h"
 #include "parse/jsonc.h"
 #include "signatures/search.h"
+#include "surfaces/common/env.h"
 #include "surfaces/common/files.h"
 #include "surfaces/vscode/task_graph.h"
 #include "surfaces/vscode/task_variables.h"
@@ -58,8 +59,8 @@ static void launch_variables(struct debugger *debugger, const struct match *matc
         const struct doc *name = doc_get(variable->value, "name");
         const struct doc *value = name ? doc_get(variable->value, "value") : variable->value;
         if (task_file_spend(&debugger->file, doc_text(value).len + sizeof(struct launch)))
-            match_launch_variable(match, &debugger->handoff, name ? doc_text(name) : variable->key,
-                                  doc_text(value));
+            env_launch_variable(match, &debugger->handoff, name ? doc_text(name) : variable->key,
+                                doc_text(value));
     }
 }
 

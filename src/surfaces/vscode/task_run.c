@@ -1,6 +1,7 @@
 #include "surfaces/vscode/task_run.h"
 
 #include "base/digest.h"
+#include "surfaces/common/env.h"
 #include "surfaces/vscode/task_line.h"
 #include "surfaces/vscode/task_provider.h"
 
@@ -62,7 +63,7 @@ static void launch_variable(struct reader *reader, const struct variant *variant
     struct handoff loaded = {.position = variable->value->position};
     if (!is_new(reader, str_concat(reader->arena, variable->key, variant->folder.path), value))
         return;
-    match_launch_variable(&reader->file->match, &loaded, variable->key, value);
+    env_launch_variable(&reader->file->match, &loaded, variable->key, value);
     VEC_EACH (launch, loaded.launches) {
         launch->folder = variant->folder;
         VEC_PUSH(reader->arena, &reader->run.launches, *launch);

@@ -1,6 +1,8 @@
 /* What a job holds. It belongs to all of its steps, even if the one that needs it is skipped. */
 #include "surfaces/ci/github/job.h"
 
+#include "signatures/search.h"
+
 enum ci_access ci_token_writes(const struct ci_job *job, const char *scope)
 {
     if (job->trigger->runs_as_fork)
@@ -28,8 +30,7 @@ static struct str write_grant(const struct ci_job *job)
     if (!writes)
         return S("");
 
-    struct strs scopes = stanza_words(
-        scan->arena, signatures_require(scan->signatures, "list", S("ci-token-scopes")), "items");
+    struct strs scopes = signatures_items(scan->arena, scan->signatures, "ci-token-scopes");
     VEC_EACH (scope, scopes)
         if (ci_token_writes(job, str_cstring(scan->arena, *scope)) == CI_ACCESS_GRANTED)
             return str_concat(scan->arena, *scope, S(": write"));
