@@ -5,10 +5,14 @@
 #include "base/buf.h"
 #include "base/path.h"
 
+struct comments {
+    struct strs openers; /* of those that end with their line */
+    struct str block, block_end;
+};
+
 struct source {
     struct reading *reading;
-    const struct stanza *syntax;
-    struct buf outline; /* the text with comments blanked, and each string as `"___"` */
+    struct str outline; /* the text with comments blanked, and each string as `"___"` */
 };
 
 static const struct stanza *syntax_of(struct reading *reading)
@@ -21,15 +25,27 @@ static const struct stanza *syntax_of(struct reading *reading)
     return signatures_require(signatures, "syntax", S("script"));
 }
 
-/* The length of a comment or a string at the start of the text, or 0. */
-static size_t comment_length(const struct stanza *syntax, struct str text)
+static struct comments comments_of(struct arena *arena, const struct stanza *syntax)
 {
-    struct str opener, closer, words = stanza_get(syntax, "block");
-    if (str_next_word(&opener, &words) && str_next_word(&closer, &words) &&
-        str_starts(text, opener))
-        return str_head(text, str_find(text, closer)).len;
-    for (words = stanza_get(syntax, "comment"); str_next_word(&opener, &words);)
-        if (str_starts(text, str_is(opener, "semicolon") ? S(";") : opener))
+    struct comments comments = {.openers = stanza_words(arena, syntax, "comment")};
+    VEC_EACH (opener, comments.openers)
+        if (str_is(*opener, "semicolon"))
+            *opener = S(";");
+    struct strs block = stanza_words(arena, syntax, "block");
+    if (block.count >= 2) {
+        comments.block = block.items[0];
+        comments.block_end = block.items[1];
+    }
+    return comments;
+}
+
+/* The length of the comment that starts a text, or 0. */
+static size_t comment_length(const struct comments *comments, struct str text)
+{
+    if (comments->block.len && str_starts(text, comments->block))
+        return str_head(text, str_find(text, comments->block_end)).len;
+    VEC_EACH (opener, comments->openers)
+        if (str_starts(text, *opener))
             return str_head(text, str_find_byte(text, '\n')).len;
     return 0;
 }
@@ -43,19 +59,26 @@ static size_t string_length(struct str text)
     return str_head(text, end + (str_at(text, end) != '\n')).len;
 }
 
-static void draw_outline(struct source *source)
+static struct str outline_of(struct arena *arena, const struct stanza *syntax, struct str text)
 {
-    struct str quotes = stanza_get(source->syntax, "quotes");
-    for (struct str rest = source->reading->text; rest.len;) {
-        size_t length = comment_length(source->syntax, rest);
-        bool is_string = !length && str_find_byte(quotes, rest.ptr[0]) != STR_NONE;
-        if (is_string)
+    struct comments comments = comments_of(arena, syntax);
+    const char *quotes = str_cstring(arena, stanza_get(syntax, "quotes"));
+    char *outline = arena_alloc(arena, text.len, 1);
+    for (size_t at = 0, length; at < text.len; at += length) {
+        struct str rest = str_skip(text, at);
+        length = comment_length(&comments, rest);
+        if (length) {
+            memset(outline + at, ' ', length);
+        } else if (char_in(text.ptr[at], quotes)) {
             length = string_length(rest);
-        for (size_t i = 0; i < length; i++)
-            buf_add(&source->outline, !is_string ? S(" ") : i && i + 1 < length ? S("_") : S("\""));
-        buf_add(&source->outline, str_head(rest, !length));
-        rest = str_skip(rest, length ? length : 1);
+            memset(outline + at, '_', length);
+            outline[at] = outline[at + length - 1] = '"';
+        } else {
+            length = 1;
+            outline[at] = text.ptr[at];
+        }
     }
+    return (struct str){outline, text.len};
 }
 
 static struct str unescaped(struct arena *arena, struct str text)
@@ -90,7 +113,7 @@ static bool ends_statement(struct str outline, size_t at)
 static size_t read_call(struct source *source, size_t start)
 {
     struct arena *arena = source->reading->scan->arena;
-    struct str outline = buf_str(&source->outline);
+    struct str outline = source->outline;
     struct strs words = {0};
     size_t at = start;
     for (long depth = 0; at < outline.len && depth >= 0 && outline.ptr[at] != ';'; at++) {
@@ -116,7 +139,7 @@ static size_t read_call(struct source *source, size_t start)
 static void search(struct source *source, const struct setting *pattern, bool is_call)
 {
     struct reading *reading = source->reading;
-    struct str found, outline = buf_str(&source->outline), text = is_call ? outline : reading->text;
+    struct str found, outline = source->outline, text = is_call ? outline : reading->text;
     for (size_t at = 0; at < text.len && reading_spend(reading, COST_OF_COMMAND) &&
                         signatures_search(&found, reading->scan->signatures, pattern, text, at);) {
         size_t start = (size_t)(found.ptr - text.ptr);
@@ -133,9 +156,9 @@ void other_read(struct reading *reading)
     if (!reading_spend(reading, reading->text.len * COST_OF_PARSED_BYTE))
         return;
     struct arena scratch = {0};
-    struct source source = {reading, syntax_of(reading), {.arena = &scratch}};
-    draw_outline(&source);
-    VEC_EACH (setting, source.syntax->settings)
+    const struct stanza *syntax = syntax_of(reading);
+    struct source source = {reading, outline_of(&scratch, syntax, reading->text)};
+    VEC_EACH (setting, syntax->settings)
         if (str_is(setting->key, "call") || str_is(setting->key, "command"))
             search(&source, setting, str_is(setting->key, "call"));
     arena_release(&scratch);

@@ -1,37 +1,102 @@
-/* Looking dotted names up in signatures/code/. Each name is matched once for each scan, while there
- * is room to remember it. */
+/* Looking dotted names up in signatures/code/. Most names fit none of its many patterns, so these
+ * are first tried as two long ones. */
 #include "risk/code/script.h"
 
-enum {
-    MOST_SHARED_NAMES = 32000
+/* PCRE2 is quick with many alternatives only if they all start alike. */
+enum group {
+    GROUP_ANCHORED,
+    GROUP_FLOATING,
+    GROUP_ALONE, /* it might mean something else as a part of a longer pattern */
+    GROUP_COUNT
 };
 
-static const struct stanzas *stanzas_for(struct script *script, const char *kind,
-                                         struct map *shared, struct map *own, struct str name)
-{
-    struct stanzas *fitting = map_get(shared, name);
-    if (!fitting)
-        fitting = map_get(own, name);
-    if (fitting)
-        return fitting;
+/* An argument is tried this far, which covers the name of any encoding or mode. */
+enum {
+    LONGEST_OPTION = 32
+};
 
-    bool is_full = shared->count >= MOST_SHARED_NAMES;
-    struct arena *arena = is_full ? script->arena : script->reading->scan->arena;
-    fitting = MAP_ENSURE(arena, is_full ? own : shared, str_copy(arena, name), struct stanzas);
+struct spelling {
+    const struct stanza *stanza;
+    const struct setting *pattern;
+    enum group group;
+};
+
+/* The stanzas of one kind, for one language. */
+struct glossary {
+    VEC(struct spelling) spellings;
+    struct setting any_of[GROUP_COUNT]; /* matches wherever one of the group may */
+    struct map fitting;                 /* the stanzas for each name that got past those */
+};
+
+/* Only `(?:` is safe: other groups bring numbers and options, and `\Q` quotes what follows. */
+static enum group group_of(struct str pattern)
+{
+    for (size_t i = 0; i < pattern.len; i++) {
+        struct str rest = str_skip(pattern, i);
+        if (str_starts(rest, S("\\Q")) || str_starts(rest, S("\\c")) ||
+            (rest.ptr[0] == '(' && !str_starts(rest, S("(?:"))))
+            return GROUP_ALONE;
+        i += rest.ptr[0] == '\\';
+    }
+    return str_starts(pattern, S("^")) ? GROUP_ANCHORED : GROUP_FLOATING;
+}
+
+static struct str any_of_group(struct arena *arena, const struct glossary *glossary,
+                               enum group group)
+{
+    struct strs patterns = {0};
+    VEC_EACH (spelling, glossary->spellings)
+        if (spelling->group == group)
+            VEC_PUSH(arena, &patterns, spelling->pattern->value);
+    return group == GROUP_ALONE && patterns.count ? S("^") : strs_join(arena, patterns, S("|"));
+}
+
+static struct glossary *new_glossary(struct script *script, const char *kind)
+{
+    struct arena *arena = script->reading->scan->arena;
+    struct glossary *glossary = ARENA_NEW(arena, struct glossary);
     struct stanzas all = signatures_of_kind(script->signatures, kind);
     VEC_EACH (stanza, all)
-        if (signatures_match_key(script->signatures, *stanza, script->dialect->name, name))
-            VEC_PUSH(arena, fitting, *stanza);
-    return fitting;
+        VEC_EACH (setting, (*stanza)->settings)
+            if (str_is(setting->key, script->dialect->name))
+                VEC_PUSH(arena, &glossary->spellings,
+                         (struct spelling){*stanza, setting, group_of(setting->value)});
+    for (enum group group = 0; group < GROUP_COUNT; group++)
+        glossary->any_of[group].value = any_of_group(arena, glossary, group);
+    return glossary;
+}
+
+static bool matches(struct script *script, const struct setting *pattern, struct str name)
+{
+    struct str found;
+    return pattern->value.len && signatures_search(&found, script->signatures, pattern, name, 0);
+}
+
+static struct stanzas stanzas_for(struct script *script, struct glossary *glossary, struct str name)
+{
+    const struct stanzas *known = map_get(&glossary->fitting, name);
+    if (known)
+        return *known;
+    bool may_fit[GROUP_COUNT], any_may_fit = false;
+    for (enum group group = 0; group < GROUP_COUNT; group++) {
+        may_fit[group] = matches(script, &glossary->any_of[group], name);
+        any_may_fit |= may_fit[group];
+    }
+    if (!any_may_fit || !reading_spend(script->reading, COST_OF_LEAD + name.len))
+        return (struct stanzas){0};
+
+    struct arena *arena = script->reading->scan->arena;
+    struct stanzas *fitting =
+        MAP_ENSURE(arena, &glossary->fitting, str_copy(arena, name), struct stanzas);
+    VEC_EACH (spelling, glossary->spellings)
+        if (may_fit[spelling->group] && matches(script, spelling->pattern, name))
+            VEC_PUSH(arena, fitting, spelling->stanza);
+    return *fitting;
 }
 
 static bool arguments_fit(struct script *script, const struct stanza *stanza,
                           const struct item *arguments)
 {
-    /* These name an encoding or a mode. */
-    enum {
-        LONGEST_OPTION = 32
-    };
     if (!stanza_get(stanza, "argument").len)
         return true;
     for (; arguments; arguments = arguments->next)
@@ -47,9 +112,10 @@ const struct stanza *meaning_of_call(struct script *script, struct str name,
 {
     if (!name.len)
         return NULL;
-    const struct stanzas *fitting = stanzas_for(script, "call", &script->memory->meanings.of_calls,
-                                                &script->meanings.of_calls, name);
-    VEC_EACH (stanza, *fitting)
+    if (!script->memory->calls)
+        script->memory->calls = new_glossary(script, "call");
+    struct stanzas fitting = stanzas_for(script, script->memory->calls, name);
+    VEC_EACH (stanza, fitting)
         if (arguments_fit(script, *stanza, arguments))
             return *stanza;
     return NULL;
@@ -57,7 +123,8 @@ const struct stanza *meaning_of_call(struct script *script, struct str name,
 
 const struct stanza *meaning_of_value(struct script *script, struct str name)
 {
-    const struct stanzas *fitting = stanzas_for(
-        script, "value", &script->memory->meanings.of_values, &script->meanings.of_values, name);
-    return fitting->count ? fitting->items[0] : NULL;
+    if (!script->memory->values)
+        script->memory->values = new_glossary(script, "value");
+    struct stanzas fitting = stanzas_for(script, script->memory->values, name);
+    return fitting.count ? fitting.items[0] : NULL;
 }

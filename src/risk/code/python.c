@@ -244,6 +244,12 @@ static void read_return(struct script *script, struct cursor *cursor)
     while (cursor_take(script, cursor, ","));
 }
 
+/* A string that is a whole statement goes nowhere. */
+static bool is_docstring(const struct script *script, size_t index)
+{
+    return code_at(&script->code, index).kind == CODE_STRING && is_line(script, index + 1);
+}
+
 static bool read_statement(struct script *script, struct cursor *cursor)
 {
     static const struct {
@@ -255,7 +261,7 @@ static bool read_statement(struct script *script, struct cursor *cursor)
         {"except", read_except}, {"global", read_global}, {"nonlocal", read_global},
         {"return", read_return}, {"yield", read_return},
     };
-    if (is_line(script, cursor->at)) {
+    if (is_line(script, cursor->at) || is_docstring(script, cursor->at)) {
         cursor->at++;
         return true;
     }

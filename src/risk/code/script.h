@@ -118,14 +118,9 @@ struct module {
     size_t offset; /* of the script's own import that leads to it */
 };
 
-/* The stanzas that fit each dotted name. */
-struct meanings {
-    struct map of_calls, of_values;
-};
-
 /* What the readings of one scan share. */
 struct code_memory {
-    struct meanings meanings;
+    struct glossary *calls, *values;
     struct map outcomes, modules, settings, packages;
     struct buf key;
 };
@@ -149,7 +144,6 @@ struct script {
     bool uses_folder;  /* the outcome depends on the working directory or the project */
 
     struct scope *scope, *globals;
-    struct meanings meanings; /* those for which the memory has no room */
     struct map literals, files, seen;
     struct buf key;
     struct function *unread; /* bodies wait until the code around them has been read */
