@@ -88,8 +88,7 @@ void run_lead(struct run *run, struct launch wanted);
 
 /* walk.c */
 
-void walk_list(struct run *run, struct buf *out, const struct shell_command *commands);
-/* The same, in a subshell. */
+/* Walks a list of commands in a subshell. */
 void walk_apart(struct run *run, struct buf *out, const struct shell_command *commands);
 /* Walks code that is a value, in the shell at hand. */
 void walk_code(struct run *run, struct buf *out, struct str code);

@@ -25,6 +25,7 @@ struct function {
 typedef void command_walker(struct run *run, struct buf *out, const struct shell_command *command);
 
 static void walk_command(struct run *run, struct buf *out, const struct shell_command *command);
+static void walk_list(struct run *run, struct buf *out, const struct shell_command *commands);
 
 static void walk_text(struct run *run, struct buf *out, struct str text)
 {
@@ -323,7 +324,7 @@ static bool gives_output_away(const struct shell_command *command)
     return false;
 }
 
-void walk_list(struct run *run, struct buf *out, const struct shell_command *commands)
+static void walk_list(struct run *run, struct buf *out, const struct shell_command *commands)
 {
     for (; commands; commands = commands->next) {
         (commands->conditional ? walk_branch : walk_command)(run, out, commands);

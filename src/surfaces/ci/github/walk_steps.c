@@ -63,14 +63,25 @@ static struct ci_step *read_step(struct ci_job *job, struct ci_frame *frame, str
     return step;
 }
 
-/* Examining a script goes through each of its bytes and each variable in force. */
+static size_t count_words(struct str text)
+{
+    size_t count = 0;
+    bool was_in_word = false;
+    for (size_t i = 0; i < text.len; i++) {
+        bool is_in_word = char_is_word(text.ptr[i]);
+        count += is_in_word > was_in_word;
+        was_in_word = is_in_word;
+    }
+    return count;
+}
+
+/* What examining a script takes goes by its words and variables, however long they are. */
 static size_t weight_of_script(const struct ci_step *step)
 {
-    const size_t byte_weight = 16, variable_weight = 256, script_weight = 2048;
-    size_t length = step->run.text.len;
-    if (!length && !ci_binding_named(&step->inputs, S("script")))
+    const size_t word_bytes = 128, script_bytes = 2048;
+    if (!step->run.text.len && !ci_binding_named(&step->inputs, S("script")))
         return 0;
-    return script_weight + length * byte_weight + step->env.count * variable_weight;
+    return script_bytes + (count_words(step->run.text) + 2 * step->env.count) * word_bytes;
 }
 
 /* The keys that are searched for the default shell and folder of a step. */
