@@ -80,13 +80,20 @@ static bool at_line_end(const struct lexer *lexer, struct str s)
     return !s.len || c == '\n' || c == '\r';
 }
 
+bool code_is_blank(uint32_t c)
+{
+    if (c < 0x80)
+        return c == ' ' || c == '\t' || c == '\v' || c == '\f';
+    return c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f || c == 0x205f ||
+           c == 0x3000;
+}
+
 static size_t foreign_blank_length(struct str s)
 {
     struct str rest = s;
     uint32_t c = 0;
     utf8_next(&c, &rest);
-    bool blank = c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x2028 ||
-                 c == 0x2029 || c == 0x202f || c == 0x205f || c == 0x3000 || c == 0xfeff;
+    bool blank = code_is_blank(c) || c == 0x2028 || c == 0x2029 || c == 0xfeff;
     return blank ? s.len - rest.len : 0;
 }
 

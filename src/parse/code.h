@@ -43,6 +43,10 @@ struct code {
 /* Brackets always pair: one left open is closed at the end, and a stray closer is an operator. */
 struct code code_tokenize(struct arena *arena, struct str text, enum code_syntax syntax);
 
+/* Whether JavaScript skips a character that takes room within a line. The shells and Python skip
+ * no others. */
+bool code_is_blank(uint32_t c);
+
 /* What follows is asked many times of every token. Inline, most answers cost one comparison. */
 
 static inline struct code_token code_at(const struct code *code, size_t index)

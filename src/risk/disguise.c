@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "parse/code.h"
 #include "parse/hidden_text.h"
 
 enum {
@@ -24,22 +25,12 @@ static void check_name(struct reading *reading)
         reading_signal(reading, S("disguised-script"), 0);
 }
 
-/* What JavaScript skips between tokens, which covers the shells and Python too. */
-static bool is_blank(uint32_t character)
-{
-    if (character < 0x80)
-        return character == ' ' || character == '\t' || character == '\v' || character == '\f';
-    return character == 0xa0 || character == 0x1680 ||
-           (character >= 0x2000 && character <= 0x200a) || character == 0x202f ||
-           character == 0x205f || character == 0x3000;
-}
-
 /* Enough blanks that start before some byte would cover it, so most bytes need no look. */
 static struct str skip_unpadded(struct str text)
 {
     for (;;) {
         unsigned char last = (unsigned char)str_at(text, OFF_SCREEN_BLANKS - 1);
-        if (!text.len || last >= 0x80 || is_blank(last))
+        if (!text.len || last >= 0x80 || code_is_blank(last))
             return text;
         text = str_skip(text, OFF_SCREEN_BLANKS);
     }
@@ -50,7 +41,7 @@ static size_t take_blanks(struct str *code, struct str *rest)
 {
     size_t count = 0;
     uint32_t character;
-    for (*code = *rest; utf8_next(&character, rest) && is_blank(character); *code = *rest)
+    for (*code = *rest; utf8_next(&character, rest) && code_is_blank(character); *code = *rest)
         count++;
     return count;
 }

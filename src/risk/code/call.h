@@ -10,14 +10,18 @@ struct action {
 };
 
 /* Each ends with a zeroed row. */
-extern const struct action effect_actions[], plumbing_actions[];
+extern const struct action script_effects[], script_plumbing[];
 
-struct value call_first(struct call call);
+static inline struct value call_first(struct call call)
+{
+    return items_at(call.arguments, 0);
+}
+
 /* What the receiver and the arguments hold. */
-struct flow_node *call_inputs(struct script *script, struct call call);
+struct flow_node *script_call_inputs(struct script *script, struct call call);
 /* Hands data to the arguments that are functions, `eval` among them, and returns the outcome. */
-struct value call_back(struct script *script, struct call call, struct flow_node *data);
+struct value script_call_back(struct script *script, struct call call, struct flow_node *data);
 /* A call of the script's own function, or of one that signatures do not know. */
-struct value call_unknown(struct script *script, struct call call);
+struct value script_call_unknown(struct script *script, struct call call);
 
 #endif

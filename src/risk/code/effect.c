@@ -42,43 +42,44 @@ static struct str if_readable(struct str text)
 static struct value does_decode(struct script *script, struct call call)
 {
     struct flow_node *decoded = flow_new(&script->flow, MARK_DECODED);
-    struct value result =
-        call_back(script, call, flow_union(&script->flow, decoded, call_inputs(script, call)));
+    struct value result = script_call_back(
+        script, call, flow_union(&script->flow, decoded, script_call_inputs(script, call)));
     if (value_has_text(call_first(call)))
         result.text = if_readable(decode_literal(script, call_first(call).text));
     if (result.text.len)
         result.flow =
-            flow_union(&script->flow, result.flow, value_of_text(script, result.text).flow);
+            flow_union(&script->flow, result.flow, script_string(script, result.text).flow);
     return result;
 }
 
 static struct value does_scramble(struct script *script, struct call call)
 {
     struct flow_node *scrambled = flow_new(&script->flow, MARK_SCRAMBLED);
-    return call_back(script, call, flow_union(&script->flow, scrambled, call_inputs(script, call)));
+    return script_call_back(script, call,
+                            flow_union(&script->flow, scrambled, script_call_inputs(script, call)));
 }
 
 static struct value does_reveal(struct script *script, struct call call)
 {
-    return call_back(script, call, flow_new(&script->flow, MARK_SECRET));
+    return script_call_back(script, call, flow_new(&script->flow, MARK_SECRET));
 }
 
 static struct value does_fetch(struct script *script, struct call call)
 {
-    sink_send(script, items_flow(script, call.arguments), call.offset);
+    script_send(script, script_flow_of(script, call.arguments), call.offset);
     script->requests++;
     unsigned marks = MARK_REQUEST | MARK_RESPONSE;
     if (script_matches(script, "known-installers", call_first(call).text)) {
         reading_signal(script->reading, S("known-installer"), call.offset);
         marks = MARK_REQUEST;
     }
-    return call_back(script, call, flow_new(&script->flow, marks));
+    return script_call_back(script, call, flow_new(&script->flow, marks));
 }
 
 static struct value does_download(struct script *script, struct call call)
 {
     struct flow_node *response = does_fetch(script, call).flow;
-    struct flow_node *file = sink_write(script, items_at(call.arguments, 1), call.offset);
+    struct flow_node *file = script_write(script, items_at(call.arguments, 1), call.offset);
     flow_connect(&script->flow, response, file, PASS_ALL);
     reading_signal(script->reading, S("download"), call.offset);
     return (struct value){0};
@@ -86,12 +87,12 @@ static struct value does_download(struct script *script, struct call call)
 
 static struct value does_connect(struct script *script, struct call call)
 {
-    return call_back(script, call, flow_new(&script->flow, MARK_SOCKET));
+    return script_call_back(script, call, flow_new(&script->flow, MARK_SOCKET));
 }
 
 static struct value does_evaluate(struct script *script, struct call call)
 {
-    sink_use(script, USE_EVALUATE, call_first(call), call.offset);
+    script_use(script, USE_EVALUATE, call_first(call), call.offset);
     return (struct value){0};
 }
 
@@ -99,30 +100,30 @@ static struct value does_compile(struct script *script, struct call call)
 {
     for (const struct item *argument = call.arguments; argument; argument = argument->next)
         if (!argument->next)
-            sink_use(script, USE_EVALUATE, argument->value, call.offset);
+            script_use(script, USE_EVALUATE, argument->value, call.offset);
     return (struct value){0};
 }
 
 static struct value does_run(struct script *script, struct call call)
 {
-    return call_back(script, call, sink_run(script, call).flow);
+    return script_call_back(script, call, script_run(script, call).flow);
 }
 
 static struct value does_run_file(struct script *script, struct call call)
 {
-    sink_use(script, USE_RUN_FILE, call_first(call), call.offset);
+    script_use(script, USE_RUN_FILE, call_first(call), call.offset);
     return (struct value){0};
 }
 
 static struct value does_load(struct script *script, struct call call)
 {
     struct value module = call_first(call);
-    struct value loaded = sink_load(script, module, call.offset);
+    struct value loaded = script_load(script, module, call.offset);
     struct str top, below;
     /* `__import__("a.b")` gives `a`. */
     if (str_ends(call.callee.name, S("__import__")) && value_has_text(module) &&
         !call.arguments->next && str_cut(&top, &below, str_head(module.text, LONGEST_NAME), '.'))
-        return value_named(script, top);
+        return script_named(script, top);
     return loaded;
 }
 
@@ -131,7 +132,7 @@ static struct value does_run_module(struct script *script, struct call call)
 {
     struct value module = call_first(call);
     if (value_has_text(module) && script_spend(script, module.text.len))
-        module_import(script, str_concat(script->arena, module.text, S(".__main__")), call.offset);
+        script_import(script, str_concat(script->arena, module.text, S(".__main__")), call.offset);
     return (struct value){0};
 }
 
@@ -139,8 +140,9 @@ static struct value does_read(struct script *script, struct call call)
 {
     struct value path = subject(call);
     struct flow_node *secret = flow_through(&script->flow, path.flow, PASS_READ);
-    struct flow_node *written = sink_file(script, value_spelling(script, path));
-    struct value result = call_back(script, call, flow_union(&script->flow, secret, written));
+    struct flow_node *written = script_written_file(script, script_spelling(script, path));
+    struct value result =
+        script_call_back(script, call, flow_union(&script->flow, secret, written));
     result.text = path.text;
     result.is_content = true;
     return result;
@@ -149,21 +151,21 @@ static struct value does_read(struct script *script, struct call call)
 /* Returns a stream into the file. */
 static struct value does_write(struct script *script, struct call call)
 {
-    struct flow_node *file = sink_write(script, call_first(call), call.offset);
+    struct flow_node *file = script_write(script, call_first(call), call.offset);
     flow_connect(&script->flow, items_at(call.arguments, 1).flow, file, PASS_ALL);
     return (struct value){.flow = file, .name = S("stream")};
 }
 
 static struct value does_write_to(struct script *script, struct call call)
 {
-    struct flow_node *file = sink_write(script, call.receiver, call.offset);
+    struct flow_node *file = script_write(script, call.receiver, call.offset);
     flow_connect(&script->flow, call_first(call).flow, file, PASS_ALL);
     return (struct value){.flow = file, .name = S("stream")};
 }
 
 static void feed(struct script *script, struct value channel, struct flow_node *data, size_t offset)
 {
-    sink_feed(script, channel.flow, data, offset);
+    script_feed(script, channel.flow, data, offset);
     struct flow_node *file = channel.home ? channel.home->stream : channel.flow;
     if (str_is(channel.name, "stream"))
         flow_connect(&script->flow, data, file, PASS_ALL);
@@ -171,14 +173,14 @@ static void feed(struct script *script, struct value channel, struct flow_node *
 
 static struct value does_feed(struct script *script, struct call call)
 {
-    feed(script, call.receiver, items_flow(script, call.arguments), call.offset);
-    return call_unknown(script, call);
+    feed(script, call.receiver, script_flow_of(script, call.arguments), call.offset);
+    return script_call_unknown(script, call);
 }
 
 static struct value does_pipe(struct script *script, struct call call)
 {
     feed(script, call_first(call), call.receiver.flow, call.offset);
-    return (struct value){.flow = call_inputs(script, call)};
+    return (struct value){.flow = script_call_inputs(script, call)};
 }
 
 static struct value does_copy(struct script *script, struct call call)
@@ -190,7 +192,7 @@ static struct value does_copy(struct script *script, struct call call)
 
 static struct value does_redirect(struct script *script, struct call call)
 {
-    sink_redirect(script, call_first(call).flow, call.offset);
+    script_redirect(script, call_first(call).flow, call.offset);
     return (struct value){0};
 }
 
@@ -201,7 +203,7 @@ static struct value does_add_import_root(struct script *script, struct call call
     return (struct value){0};
 }
 
-const struct action effect_actions[] = {
+const struct action script_effects[] = {
     {"add-import-root", does_add_import_root},
     {"compile", does_compile},
     {"connect", does_connect},

@@ -20,10 +20,10 @@ struct call_site {
 static struct variable *bind_name(struct script *script, struct scope *scope, size_t index,
                                   struct value value)
 {
-    struct str name = code_value(script->arena, &script->code, index);
+    struct str name = script_word(script, index);
     struct variable *variable =
-        scope ? variable_declare(script, scope, name) : variable_find(script, name);
-    variable_assign(script, variable, value);
+        scope ? script_declare(script, scope, name) : script_variable(script, name);
+    script_assign(script, variable, value);
     return variable;
 }
 
@@ -33,18 +33,18 @@ static struct variable *bind_element(struct script *script, struct scope *scope,
 {
     const struct code *code = &script->code;
     while (element.at + 1 < element.end &&
-           cursor_take(script, &element, "... * ** public private protected readonly"))
+           script_take(script, &element, "... * ** public private protected readonly"))
         continue;
-    struct cursor fallback = {cursor_find(script, element, "=") + 1, element.end};
+    struct cursor fallback = {script_find(script, element, "=") + 1, element.end};
     if (fallback.at < fallback.end)
-        value = value_either(script, value, items_at(expression_list(script, fallback), 0));
+        value = script_either(script, value, items_at(script_read_list(script, fallback), 0));
 
     enum code_kind kind = element.at < element.end ? code_at(code, element.at).kind : CODE_END;
     if (kind == CODE_NAME && !code_among(code, element.at + 1, ". [ ("))
         return bind_name(script, scope, element.at, value);
     if (kind == CODE_OPEN)
-        pattern_bind(script, scope, (struct cursor){element.at, code_after(code, element.at)},
-                     value);
+        script_bind(script, scope, (struct cursor){element.at, code_after(code, element.at)},
+                    value);
     return NULL;
 }
 
@@ -52,7 +52,7 @@ static bool next_element(struct cursor *element, const struct script *script, st
 {
     if (list->at >= list->end)
         return false;
-    *element = (struct cursor){list->at, cursor_find(script, *list, ",")};
+    *element = (struct cursor){list->at, script_find(script, *list, ",")};
     list->at = element->end + 1;
     return true;
 }
@@ -67,7 +67,7 @@ static void bind_members(struct script *script, struct scope *scope, struct curs
             element.at++;
         struct value member = object;
         if (!code_is(code, element.at, "..."))
-            member = value_member(script, object, code_value(script->arena, code, element.at));
+            member = script_member(script, object, script_word(script, element.at));
         size_t after_key = code_after(code, element.at);
         if (code_among(code, after_key, ": as"))
             element.at = after_key + 1;
@@ -75,21 +75,21 @@ static void bind_members(struct script *script, struct scope *scope, struct curs
     }
 }
 
-void pattern_bind(struct script *script, struct scope *scope, struct cursor pattern,
-                  struct value value)
+void script_bind(struct script *script, struct scope *scope, struct cursor pattern,
+                 struct value value)
 {
     const struct code *code = &script->code;
     bool bracketed =
         code_at(code, pattern.at).kind == CODE_OPEN && code_after(code, pattern.at) == pattern.end;
     if (bracketed && code_is(code, pattern.at, "{")) {
-        bind_members(script, scope, cursor_inside(script, pattern.at), value);
+        bind_members(script, scope, script_inside(script, pattern.at), value);
         return;
     }
-    if (!bracketed && cursor_find(script, pattern, ",") == pattern.end) {
+    if (!bracketed && script_find(script, pattern, ",") == pattern.end) {
         bind_element(script, scope, pattern, value);
         return;
     }
-    struct cursor list = bracketed ? cursor_inside(script, pattern.at) : pattern, element;
+    struct cursor list = bracketed ? script_inside(script, pattern.at) : pattern, element;
     const struct item *item = value.items;
     while (next_element(&element, script, &list)) {
         bind_element(script, scope, element,
@@ -100,7 +100,7 @@ void pattern_bind(struct script *script, struct scope *scope, struct cursor patt
 
 static void declare_parameters(struct script *script, struct function *function, struct cursor list)
 {
-    struct item **tail = &function->parameters;
+    struct item_list parameters = {0};
     struct cursor element;
     while (next_element(&element, script, &list)) {
         /* A method's receiver is the variable that its class declares. */
@@ -110,17 +110,20 @@ static void declare_parameters(struct script *script, struct function *function,
         struct value entry = {.flow = flow_new(&script->flow, MARK_PARAMETER)};
         entry.home =
             bind_element(script, &function->scope, element, (struct value){.flow = entry.flow});
-        if (entry.home)
+        struct item *parameter = script_append(script, &parameters, entry);
+        if (entry.home) {
             entry.home->is_parameter = true;
-        items_add(script, &tail, entry, entry.home ? entry.home->label : S(""));
+            parameter->keyword = entry.home->label;
+        }
     }
+    function->parameters = parameters.first;
 }
 
-struct value function_define(struct script *script, struct cursor parameters, struct cursor body,
-                             bool is_expression)
+struct value script_define_function(struct script *script, struct cursor parameters,
+                                    struct cursor body, bool is_expression)
 {
     struct function *function = ARENA_NEW(script->arena, struct function);
-    scope_open(&function->scope, script, function);
+    script_open_scope(&function->scope, script, function);
     function->result = flow_new(&script->flow, 0);
     function->runs = script->is_installed ? flow_new(&script->flow, 0) : NULL;
     function->body = body;
@@ -135,7 +138,7 @@ struct value function_define(struct script *script, struct cursor parameters, st
     return (struct value){.name = S("function"), .function = function};
 }
 
-void function_return(struct script *script, struct value value)
+void script_return(struct script *script, struct value value)
 {
     if (script->scope->function)
         flow_connect(&script->flow, value.flow, script->scope->function->result, PASS_ALL);
@@ -153,14 +156,14 @@ static struct call_site *add_call_site(struct script *script, struct value calle
     return site;
 }
 
-void function_call(struct script *script, struct value callee, struct item *arguments,
-                   struct flow_node *result)
+void script_note_call(struct script *script, struct value callee, struct item *arguments,
+                      struct flow_node *result)
 {
     add_call_site(script, callee, result)->arguments = arguments;
 }
 
-void function_call_back(struct script *script, struct value callback, struct item *data,
-                        struct flow_node *result)
+void script_note_callback(struct script *script, struct value callback, struct item *data,
+                          struct flow_node *result)
 {
     bool may_be_imported = script->imports_any && callback.flow && callback.members;
     if (!callback.function && !callback.home && !may_be_imported)
@@ -174,11 +177,8 @@ static void pass(struct script *script, struct value argument, struct value para
 {
     flow_connect(&script->flow, argument.flow, parameter.flow, PASS_ARGUMENT);
     bool telling = argument.text.len || argument.items || argument.function || argument.home;
-    if (parameter.home && telling && script_spend(script, sizeof(struct item))) {
-        struct item *earlier = parameter.home->given, **tail = &parameter.home->given;
-        items_add(script, &tail, argument, S(""));
-        *tail = earlier;
-    }
+    if (parameter.home && telling && script_spend(script, sizeof(struct item)))
+        parameter.home->given = script_prepend(script, argument, parameter.home->given);
 }
 
 static void pass_arguments(struct script *script, const struct item *arguments,
@@ -218,7 +218,7 @@ static void join_call(struct script *script, const struct call_site *site,
     /* A function that returns something of its parameters returns this caller's arguments. */
     struct flow_node *gate = flow_gate(flow);
     flow_connect(flow, function->result, gate, PASS_OPENS);
-    flow_connect(flow, items_flow(script, site->arguments), gate, PASS_ALL);
+    flow_connect(flow, script_flow_of(script, site->arguments), gate, PASS_ALL);
     flow_connect(flow, gate, site->result, PASS_ALL);
 }
 
@@ -245,10 +245,10 @@ static void join_unknown_call(struct script *script, const struct call_site *sit
 {
     struct flow *flow = &script->flow;
     if (!site->is_callback)
-        flow_connect(flow, items_flow(script, site->arguments), site->result, PASS_UNKNOWN);
+        flow_connect(flow, script_flow_of(script, site->arguments), site->result, PASS_UNKNOWN);
     if (script->reads_modules || !script->imports_any)
         return;
-    sink_hand_on(script, site->callee.flow, site->arguments);
+    script_hand_on(script, site->callee.flow, site->arguments);
     flow_connect(flow, site->callee.flow, site->result, PASS_CALLEE);
     for (const struct item *argument = site->arguments; argument; argument = argument->next) {
         const struct function *callback = function_of(argument->value);
@@ -258,22 +258,22 @@ static void join_unknown_call(struct script *script, const struct call_site *sit
     }
 }
 
-void functions_read_bodies(struct script *script)
+void script_read_bodies(struct script *script)
 {
     while (script->unread) {
         struct function *function = script->unread;
         script->unread = function->next;
         script->scope = &function->scope;
         if (function->is_expression)
-            function_return(script, items_at(expression_list(script, function->body), 0));
+            script_return(script, items_at(script_read_list(script, function->body), 0));
         else
             script_read_block(script, function->body);
     }
 }
 
-void functions_finish(struct script *script)
+void script_join_calls(struct script *script)
 {
-    functions_read_bodies(script);
+    script_read_bodies(script);
     for (const struct call_site *site = script->call_sites; site; site = site->next) {
         const struct function *function = function_of(
             (struct value){.home = site->callee.home, .function = site->callee.function});

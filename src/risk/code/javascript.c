@@ -13,7 +13,7 @@ static bool is_name(const struct script *script, size_t index)
 
 static struct variable *declare(struct script *script, size_t index)
 {
-    return variable_declare(script, script->scope, code_value(script->arena, &script->code, index));
+    return script_declare(script, script->scope, script_word(script, index));
 }
 
 /* The first of some words within the length of a type, or STR_NONE. */
@@ -51,8 +51,8 @@ static bool read_method(struct value *value, struct script *script, struct curso
     size_t body = find_body(script, *cursor, "{");
     if (body == STR_NONE)
         return false;
-    *value = function_define(script, cursor_inside(script, cursor->at), cursor_inside(script, body),
-                             false);
+    *value = script_define_function(script, script_inside(script, cursor->at),
+                                    script_inside(script, body), false);
     cursor->at = code_after(&script->code, body);
     return true;
 }
@@ -83,7 +83,7 @@ static bool read_arrow(struct value *value, struct script *script, struct cursor
     size_t arrow = cursor->at + 1;
     if (!is_name(script, cursor->at) || !code_is(code, arrow, "=>")) {
         arrow = find_body(script, *cursor, "=>");
-        parameters = cursor_inside(script, cursor->at);
+        parameters = script_inside(script, cursor->at);
     }
     if (arrow >= cursor->end)
         return false;
@@ -91,11 +91,11 @@ static bool read_arrow(struct value *value, struct script *script, struct cursor
     struct cursor body = {arrow + 1, arrow + 1};
     bool is_block = code_is(code, body.at, "{");
     if (is_block)
-        body = cursor_inside(script, body.at);
+        body = script_inside(script, body.at);
     while (!is_block && body.end < cursor->end && !code_among(code, body.end, ", ;") &&
            !starts_statement(script, body.end))
         body.end = code_after(code, body.end);
-    *value = function_define(script, parameters, body, !is_block);
+    *value = script_define_function(script, parameters, body, !is_block);
     cursor->at = body.end + is_block;
     return true;
 }
@@ -103,11 +103,11 @@ static bool read_arrow(struct value *value, struct script *script, struct cursor
 static struct value set_member(struct script *script, struct value object, size_t key,
                                struct value value)
 {
-    struct str name = code_value(script->arena, &script->code, key);
+    struct str name = script_word(script, key);
     struct variable *member =
-        value_member(script, (struct value){.members = object.members}, name).home;
+        script_member(script, (struct value){.members = object.members}, name).home;
     if (member)
-        variable_assign(script, member, value);
+        script_assign(script, member, value);
     return value;
 }
 
@@ -118,23 +118,24 @@ static struct value read_member(struct script *script, struct cursor *cursor, st
     size_t key = cursor->at;
     struct value value = {0};
     if (code_is(code, key, "..."))
-        return expression_read(script, cursor);
+        return script_read_expression(script, cursor);
     cursor->at = code_after(code, key);
     if (code_at(code, key).partner != key)
-        script_read_block(script, cursor_inside(script, key));
+        script_read_block(script, script_inside(script, key));
     if (read_method(&value, script, cursor))
         return set_member(script, object, key, value);
-    if (cursor_take(script, cursor, ": ="))
-        return set_member(script, object, key, expression_read(script, cursor));
+    if (script_take(script, cursor, ": ="))
+        return set_member(script, object, key, script_read_expression(script, cursor));
     if (is_name(script, key) && (cursor->at >= cursor->end || code_is(code, cursor->at, ",")))
-        return set_member(script, object, key, variable_find(script, code_text(code, key))->value);
+        return set_member(script, object, key,
+                          script_variable(script, script_word(script, key))->value);
     return value;
 }
 
 static struct value read_object(struct script *script, struct cursor *cursor, struct names *names)
 {
     struct value object = {.members = names};
-    struct cursor members = cursor_inside(script, cursor->at);
+    struct cursor members = script_inside(script, cursor->at);
     cursor->at = members.end + 1;
     while (members.at < members.end) {
         struct flow_node *added = read_member(script, &members, object).flow;
@@ -146,7 +147,7 @@ static struct value read_object(struct script *script, struct cursor *cursor, st
 static struct scope *enter_block(struct script *script)
 {
     struct scope *outer = script->scope, *inner = ARENA_NEW(script->arena, struct scope);
-    scope_open(inner, script, NULL);
+    script_open_scope(inner, script, NULL);
     script->scope = inner;
     return outer;
 }
@@ -159,13 +160,13 @@ static struct value read_class(struct script *script, struct cursor *cursor)
         return (struct value){0};
     struct scope *outer = enter_block(script);
     struct value class = {.name = S("class")};
-    class.members = &variable_declare(script, script->scope, S("this"))->own_members;
+    class.members = &script_declare(script, script->scope, S("this"))->own_members;
     cursor->at = body;
     read_object(script, cursor, class.members);
     script->scope = outer;
-    class.function = value_member(script, class, S("constructor")).function;
+    class.function = script_member(script, class, S("constructor")).function;
     if (name < body && !code_is(&script->code, name, "extends"))
-        variable_assign(script, declare(script, name), class);
+        script_assign(script, declare(script, name), class);
     return class;
 }
 
@@ -209,10 +210,10 @@ static void read_declarations(struct script *script, struct cursor *cursor)
             cursor->at = equals;
         struct value value = {0};
         bool is_loop = code_among(code, cursor->at, "of in");
-        if (cursor_take(script, cursor, "= of in"))
-            value = expression_read(script, cursor);
-        pattern_bind(script, scope, pattern, is_loop ? value_element(script, value) : value);
-    } while (cursor_take(script, cursor, ","));
+        if (script_take(script, cursor, "= of in"))
+            value = script_read_expression(script, cursor);
+        script_bind(script, scope, pattern, is_loop ? script_element(script, value) : value);
+    } while (script_take(script, cursor, ","));
 }
 
 /* `import a, {b as c} from "m"`, `import * as d from "m"`, `import "m"`, and the like exports. */
@@ -228,14 +229,14 @@ static bool read_import(struct script *script, struct cursor *cursor)
         !(code_is(code, source - 1, "from") || (imports && source == start + 1)))
         return false;
 
-    struct value name = {.text = code_value(script->arena, code, source)};
+    struct value name = {.text = script_word(script, source)};
     if (script->module.depth && source == start + 3 && code_is(code, start + 1, "*"))
-        module_import_all(script, name.text, script_offset(script, start));
-    struct value module = sink_load(script, name, script_offset(script, start));
+        script_import_all(script, name.text, script_offset(script, start));
+    struct value module = script_load(script, name, script_offset(script, start));
     for (size_t at = start + 1; (imports || script->module.depth) && at + 1 < source;
          at = code_after(code, at))
         if (!code_among(code, at, "* , as type"))
-            pattern_bind(script, script->scope, (struct cursor){at, code_after(code, at)}, module);
+            script_bind(script, script->scope, (struct cursor){at, code_after(code, at)}, module);
     cursor->at = source + 1;
     return true;
 }
@@ -246,19 +247,19 @@ static void read_block(struct script *script, struct cursor *cursor, struct flow
     const struct code *code = &script->code;
     struct scope *outer = enter_block(script);
     if (code_is(code, cursor->at, "(") && cursor->at < cursor->end) {
-        struct cursor heading = cursor_inside(script, cursor->at);
+        struct cursor heading = script_inside(script, cursor->at);
         if (code_is(code, cursor->at - 1, "catch"))
-            pattern_bind(script, script->scope, heading, (struct value){.flow = caught});
+            script_bind(script, script->scope, heading, (struct value){.flow = caught});
         else
             script_read_block(script, heading);
         cursor->at = heading.end + 1;
     }
     if (code_is(code, cursor->at, "{") && cursor->at < cursor->end) {
-        script_read_block(script, cursor_inside(script, cursor->at));
+        script_read_block(script, script_inside(script, cursor->at));
         cursor->at = code_after(code, cursor->at);
     } else if (cursor->at < cursor->end &&
                !code_among(code, cursor->at, "if for while return ; try switch throw do var")) {
-        expression_read(script, cursor);
+        script_read_expression(script, cursor);
     }
     script->scope = outer;
 }
@@ -268,7 +269,7 @@ static void read_try(struct script *script, struct cursor *cursor)
 {
     size_t requests = script->requests;
     read_block(script, cursor, NULL);
-    if (cursor_take(script, cursor, "catch"))
+    if (script_take(script, cursor, "catch"))
         read_block(script, cursor,
                    flow_new(&script->flow, script->requests > requests ? MARK_RESPONSE : 0));
 }
@@ -286,24 +287,24 @@ static void read_return(struct script *script, struct cursor *cursor)
     bool is_record = code_is(&script->code, cursor->at, "{");
     struct value value;
     do
-        value = expression_read(script, cursor);
-    while (cursor_take(script, cursor, ","));
+        value = script_read_expression(script, cursor);
+    while (script_take(script, cursor, ","));
     /* The caller cannot tell its members apart, so none is taken for a whole command. */
     if (is_record)
         value.flow = flow_through(&script->flow, value.flow, PASS_EMBEDDED);
-    function_return(script, value);
+    script_return(script, value);
 }
 
 static void read_default_export(struct script *script, struct cursor *cursor)
 {
     struct variable *exported = declare(script, cursor->at++);
-    cursor_take(script, cursor, "async");
+    script_take(script, cursor, "async");
     size_t name = function_name(script, cursor->at);
     struct value value =
-        name == STR_NONE ? expression_read(script, cursor) : read_function(script, cursor);
-    variable_assign(script, exported, value);
+        name == STR_NONE ? script_read_expression(script, cursor) : read_function(script, cursor);
+    script_assign(script, exported, value);
     if (name != STR_NONE)
-        variable_assign(script, declare(script, name), value);
+        script_assign(script, declare(script, name), value);
 }
 
 static bool read_statement(struct script *script, struct cursor *cursor)
@@ -311,23 +312,23 @@ static bool read_statement(struct script *script, struct cursor *cursor)
     const struct code *code = &script->code;
     size_t name = function_name(script, cursor->at);
     if (name != STR_NONE) {
-        variable_assign(script, declare(script, name), read_function(script, cursor));
+        script_assign(script, declare(script, name), read_function(script, cursor));
     } else if (code_among(code, cursor->at, "var let const")) {
         read_declarations(script, cursor);
     } else if (code_is(code, cursor->at, "{")) {
         read_block(script, cursor, NULL);
-    } else if (cursor_take(script, cursor, "if for while switch with")) {
-        cursor_take(script, cursor, "await");
+    } else if (script_take(script, cursor, "if for while switch with")) {
+        script_take(script, cursor, "await");
         read_block(script, cursor, NULL);
-    } else if (cursor_take(script, cursor, "try")) {
+    } else if (script_take(script, cursor, "try")) {
         read_try(script, cursor);
-    } else if (cursor_take(script, cursor, "return")) {
+    } else if (script_take(script, cursor, "return")) {
         read_return(script, cursor);
     } else if (code_is(code, cursor->at, "default") && code_is(code, cursor->at - 1, "export")) {
         read_default_export(script, cursor);
     } else {
         return (code_among(code, cursor->at, "import export") && read_import(script, cursor)) ||
-               cursor_take(script, cursor, "; , : else do finally export default async case throw");
+               script_take(script, cursor, "; , : else do finally export default async case throw");
     }
     return true;
 }

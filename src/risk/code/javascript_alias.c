@@ -57,7 +57,8 @@ static void apply_table(struct search *search, struct entry folder, const struct
 static void apply_options(struct search *search, struct entry folder, const struct doc *options)
 {
     struct str base = doc_text(doc_get(options, "baseUrl"));
-    struct entries bases = base.len ? path_find(search->script, folder, base) : (struct entries){0};
+    struct entries bases =
+        base.len ? script_look_up(search->script, folder, base) : (struct entries){0};
     if (bases.count && bases.items[0].node->kind == NODE_FOLDER) {
         folder = bases.items[0];
         VEC_PUSH(search->script->arena, &search->found, (struct alias){folder, search->module});
@@ -81,7 +82,7 @@ static void apply_tsconfig(struct search *search, struct entries *files, const s
     VEC_EACH (other, others) {
         if (!str_ends(*other, S(".json")))
             *other = str_concat(script->arena, *other, S(".json"));
-        struct entries found = path_find(script, folder, *other);
+        struct entries found = script_look_up(script, folder, *other);
         VEC_EACH (entry, found)
             VEC_PUSH(script->arena, files, *entry);
     }

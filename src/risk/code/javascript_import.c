@@ -24,10 +24,10 @@ static bool try_path(struct import import, struct entry folder, struct str stem,
     if (!script_spend(script, stem.len))
         return false;
     struct str path = str_concat(script->arena, stem, ending);
-    struct entries found = path_find(script, folder, path);
+    struct entries found = script_look_up(script, folder, path);
     if (is_data(script, path_extension(path), import.offset))
         return found.count > 0;
-    return path_lead(script, found, LANGUAGE_JAVASCRIPT, import.offset, import.module);
+    return script_lead_to_files(script, found, LANGUAGE_JAVASCRIPT, import.offset, import.module);
 }
 
 /* Loaders differ in the order in which they try extensions, so every one counts. */
@@ -53,7 +53,7 @@ static bool try_file(struct import import, struct entry folder, struct str path)
 static bool try_main(struct import import, struct entry folder)
 {
     struct script *script = import.script;
-    struct entries manifests = path_find(script, folder, S("package.json"));
+    struct entries manifests = script_look_up(script, folder, S("package.json"));
     bool found = false;
     VEC_EACH (manifest, manifests) {
         const struct parsed *parsed =
@@ -71,7 +71,7 @@ static bool try_main(struct import import, struct entry folder)
 
 static void try_folder(struct import import, struct entry from, struct str path)
 {
-    struct entries folders = path_find(import.script, from, path);
+    struct entries folders = script_look_up(import.script, from, path);
     VEC_EACH (folder, folders)
         if (folder->node->kind == NODE_FOLDER && !try_main(import, *folder))
             try_extensions(import, *folder, S("index"));

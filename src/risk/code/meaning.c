@@ -107,8 +107,8 @@ static bool arguments_fit(struct script *script, const struct stanza *stanza,
     return false;
 }
 
-const struct stanza *meaning_of_call(struct script *script, struct str name,
-                                     const struct item *arguments)
+const struct stanza *script_call_meaning(struct script *script, struct str name,
+                                         const struct item *arguments)
 {
     if (!name.len)
         return NULL;
@@ -121,7 +121,7 @@ const struct stanza *meaning_of_call(struct script *script, struct str name,
     return NULL;
 }
 
-const struct stanza *meaning_of_value(struct script *script, struct str name)
+const struct stanza *script_value_meaning(struct script *script, struct str name)
 {
     if (!script->memory->values)
         script->memory->values = new_glossary(script, "value");

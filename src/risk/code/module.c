@@ -39,7 +39,7 @@ static void read_into(struct script *script, struct scope *scope, const struct n
     script->scope = scope;
     script->unread = NULL;
     script_read_tokens(script);
-    functions_read_bodies(script);
+    script_read_bodies(script);
     script->code = outer.code;
     script->module = outer.module;
     script->scope = outer.scope;
@@ -51,10 +51,10 @@ static struct value read_exports(struct script *script, const struct node *file,
 {
     struct scope *scope = ARENA_NEW(script->arena, struct scope);
     scope->parent = script->globals;
-    struct variable *exports = variable_declare(script, scope, S("exports"));
+    struct variable *exports = script_declare(script, scope, S("exports"));
     exports->value.members = &scope->variables;
     if (script->code.syntax == SYNTAX_JAVASCRIPT) {
-        struct variable *module = variable_declare(script, scope, S("module"));
+        struct variable *module = script_declare(script, scope, S("module"));
         module->value.name = S("module");
         module->value.members = &scope->variables;
     }
@@ -62,7 +62,7 @@ static struct value read_exports(struct script *script, const struct node *file,
 
     struct value value = exports->value;
     if (!value.function && value.members == &scope->variables && !value.name.len) {
-        value = variable_declare(script, scope, S("default"))->value;
+        value = script_declare(script, scope, S("default"))->value;
         if (value.members == &value.home->own_members || value.function)
             value.members = str_is(value.name, "class") ? value.members : &scope->variables;
     }
@@ -106,12 +106,12 @@ static const struct node *locate(struct script *script, struct str name, size_t 
     return import->file;
 }
 
-struct value module_import(struct script *script, struct str name, size_t offset)
+struct value script_import(struct script *script, struct str name, size_t offset)
 {
     const struct node *file = locate(script, name, offset);
     struct value value = file ? exports_of(script, file, offset) : (struct value){0};
     str_take(&name, S("node:"));
-    struct value named = value_named(script, name);
+    struct value named = script_named(script, name);
     if (!value.name.len)
         value.name = named.name;
     if (!value.members)
@@ -119,7 +119,7 @@ struct value module_import(struct script *script, struct str name, size_t offset
     return value;
 }
 
-void module_import_all(struct script *script, struct str name, size_t offset)
+void script_import_all(struct script *script, struct str name, size_t offset)
 {
     const struct node *file = locate(script, name, offset);
     if (!file)

@@ -8,7 +8,7 @@ enum {
     LOOKUP_WORK = 256
 };
 
-struct value path_of_script(struct script *script, bool folder)
+struct value script_own_path(struct script *script, bool folder)
 {
     const struct launch *launch = &script->reading->launch;
     script->uses_folder = true;
@@ -36,7 +36,7 @@ struct value path_of_script(struct script *script, bool folder)
     return (struct value){.text = folder ? path_folder(file) : file};
 }
 
-struct value path_parent(struct script *script, struct value path)
+struct value script_parent_path(struct script *script, struct value path)
 {
     if (!value_has_text(path) || !script_spend(script, path.text.len))
         return (struct value){0};
@@ -46,7 +46,7 @@ struct value path_parent(struct script *script, struct value path)
     return (struct value){.text = folder};
 }
 
-struct entries path_find(struct script *script, struct entry folder, struct str path)
+struct entries script_look_up(struct script *script, struct entry folder, struct str path)
 {
     const struct launch *launch = &script->reading->launch;
     if (!script_spend(script, LOOKUP_WORK + path.len))
@@ -70,14 +70,14 @@ struct entries path_find(struct script *script, struct entry folder, struct str 
     return tree_lookup(scan->tree, folder, rest.len ? rest : S(".")).found;
 }
 
-struct entries path_find_from_start(struct script *script, struct str path)
+struct entries script_look_up_from_start(struct script *script, struct str path)
 {
     script->uses_folder = true;
-    return path_find(script, script->reading->launch.folder, path);
+    return script_look_up(script, script->reading->launch.folder, path);
 }
 
-bool path_lead(struct script *script, struct entries entries, enum language language, size_t offset,
-               struct str text)
+bool script_lead_to_files(struct script *script, struct entries entries, enum language language,
+                          size_t offset, struct str text)
 {
     struct reading *reading = script->reading;
     bool found = false;

@@ -9,14 +9,14 @@ static struct value does_give(struct script *script __attribute__((unused)), str
 static struct value does_store(struct script *script, struct call call)
 {
     if (call.receiver.home)
-        flow_connect(&script->flow, items_flow(script, call.arguments), call.receiver.flow,
+        flow_connect(&script->flow, script_flow_of(script, call.arguments), call.receiver.flow,
                      PASS_ALL);
-    return call_unknown(script, call);
+    return script_call_unknown(script, call);
 }
 
 static struct value does_carry(struct script *script, struct call call)
 {
-    struct value result = call_back(script, call, call_inputs(script, call));
+    struct value result = script_call_back(script, call, script_call_inputs(script, call));
     struct value source = call.receiver.text.ptr ? call.receiver : call_first(call);
     if (stanza_get(call.meaning, "text").len)
         source = (struct value){.text = stanza_get(call.meaning, "text")};
@@ -42,25 +42,25 @@ static struct value does_pick(struct script *script, struct call call)
 {
     struct value member = {.flow = flow_through(&script->flow, call.receiver.flow, PASS_MEMBER)};
     if (str_ends(call.callee.name, S("getenv")))
-        call.receiver = value_member(script, value_named(script, S("os")), S("environ"));
+        call.receiver = script_member(script, script_named(script, S("os")), S("environ"));
     if (value_has_text(call_first(call)))
-        member = value_member(script, call.receiver, call_first(call).text);
+        member = script_member(script, call.receiver, call_first(call).text);
     struct value fallback = {.flow = flow_new(&script->flow, 0)};
-    function_call(script, call.callee, call.arguments, fallback.flow);
-    return value_either(script, member, fallback);
+    script_note_call(script, call.callee, call.arguments, fallback.flow);
+    return script_either(script, member, fallback);
 }
 
 static struct value does_member(struct script *script, struct call call)
 {
     struct value name = items_at(call.arguments, 1);
-    return value_has_text(name) ? value_member(script, call_first(call), name.text)
+    return value_has_text(name) ? script_member(script, call_first(call), name.text)
                                 : (struct value){0};
 }
 
 static struct value does_join_path(struct script *script, struct call call)
 {
     struct item start = {.value = call.receiver, .next = call.arguments};
-    return value_join(script, value_has_text(call.receiver) ? &start : call.arguments, S("/"));
+    return script_join(script, value_has_text(call.receiver) ? &start : call.arguments, S("/"));
 }
 
 /* `list.join(separator)` and `separator.join(list)`. */
@@ -71,7 +71,7 @@ static struct value does_join(struct script *script, struct call call)
     struct value separator = list_first ? call_first(call) : call.receiver;
     struct value result = {0};
     if (list.items && value_has_text(separator))
-        result = value_join(script, list.items, separator.text);
+        result = script_join(script, list.items, separator.text);
     bool has_start = list.items && value_has_text(list.items->value) && result.text.len;
     result.flow =
         flow_union(&script->flow, result.flow,
@@ -82,21 +82,22 @@ static struct value does_join(struct script *script, struct call call)
 static struct value does_format(struct script *script, struct call call)
 {
     if (!value_has_text(call.receiver))
-        return call_unknown(script, call);
-    return value_format(script, call.receiver, call.arguments);
+        return script_call_unknown(script, call);
+    return script_format(script, call.receiver, call.arguments);
 }
 
 static struct value does_parent(struct script *script, struct call call)
 {
-    return path_parent(script, call_first(call));
+    return script_parent_path(script, call_first(call));
 }
 
 /* `new URL(path, base)`. */
 static struct value does_address(struct script *script, struct call call)
 {
     struct item path = {.value = call_first(call)};
-    struct item base = {.value = path_parent(script, items_at(call.arguments, 1)), .next = &path};
-    return value_has_text(base.value) ? value_join(script, &base, S("/"))
+    struct item base = {.value = script_parent_path(script, items_at(call.arguments, 1)),
+                        .next = &path};
+    return value_has_text(base.value) ? script_join(script, &base, S("/"))
                                       : does_carry(script, call);
 }
 
@@ -105,10 +106,8 @@ static struct value does_promise(struct script *script, struct call call)
 {
     struct value resolver = {.flow = flow_new(&script->flow, 0), .name = S("resolver")};
     const struct function *executor = call_first(call).function;
-    if (executor && executor->parameters && executor->parameters->value.home) {
-        struct item **tail = &executor->parameters->value.home->given;
-        items_add(script, &tail, resolver, S(""));
-    }
+    if (executor && executor->parameters && executor->parameters->value.home)
+        executor->parameters->value.home->given = script_prepend(script, resolver, NULL);
     return (struct value){.flow = resolver.flow};
 }
 
@@ -127,12 +126,12 @@ static struct value does_forward(struct script *script, struct call call)
         arguments->value.items)
         arguments = arguments->value.items;
     struct call inner = {.callee = call.receiver, .arguments = arguments, .offset = call.offset};
-    const struct stanza *meaning = meaning_of_call(script, inner.callee.name, arguments);
+    const struct stanza *meaning = script_call_meaning(script, inner.callee.name, arguments);
     bool again = meaning && str_is(stanza_get(meaning, "does"), "forward");
-    return again ? call_unknown(script, inner) : call_read(script, inner);
+    return again ? script_call_unknown(script, inner) : script_call(script, inner);
 }
 
-const struct action plumbing_actions[] = {
+const struct action script_plumbing[] = {
     {"give", does_give},           {"store", does_store},     {"carry", does_carry},
     {"wrap", does_wrap},           {"pick", does_pick},       {"member", does_member},
     {"join-path", does_join_path}, {"join", does_join},       {"format", does_format},

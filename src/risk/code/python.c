@@ -33,14 +33,14 @@ static struct cursor take_suite(const struct script *script, struct cursor *curs
 
 static void define(struct script *script, size_t index, struct value value)
 {
-    struct str name = code_text(&script->code, index);
+    struct str name = script_word(script, index);
     if (script->scope->is_block) {
-        struct value self = variable_declare(script, script->scope, S("self"))->value;
-        struct variable *method = value_member(script, self, name).home;
+        struct value self = script_declare(script, script->scope, S("self"))->value;
+        struct variable *method = script_member(script, self, name).home;
         if (method)
-            variable_assign(script, method, value);
+            script_assign(script, method, value);
     } else {
-        variable_assign(script, variable_declare(script, script->scope, name), value);
+        script_assign(script, script_declare(script, script->scope, name), value);
     }
 }
 
@@ -53,9 +53,10 @@ static void read_function(struct script *script, struct cursor *cursor)
         return;
     }
     struct cursor body = take_suite(script, cursor, name - 1);
-    struct value value = function_define(script, cursor_inside(script, bracket), body, false);
+    struct value value =
+        script_define_function(script, script_inside(script, bracket), body, false);
     if (script->is_installed &&
-        signatures_listed(script->signatures, "code-entry-points", code_text(&script->code, name)))
+        signatures_listed(script->signatures, "code-entry-points", script_word(script, name)))
         flow_connect(&script->flow, flow_new(&script->flow, MARK_RUNS), value.function->runs,
                      PASS_ALL);
     define(script, name, value);
@@ -66,15 +67,15 @@ static void read_class(struct script *script, struct cursor *cursor)
     size_t name = cursor->at;
     struct cursor body = take_suite(script, cursor, name - 1);
     struct scope *outer = script->scope, *inner = ARENA_NEW(script->arena, struct scope);
-    scope_open(inner, script, NULL);
+    script_open_scope(inner, script, NULL);
     if (inner->depth >= LIMIT_CODE_NESTING || !script_spend_tokens(script, body.end - name))
         return;
     script->scope = inner;
     struct value class = {.name = S("class"),
-                          .members = &variable_declare(script, inner, S("self"))->own_members};
+                          .members = &script_declare(script, inner, S("self"))->own_members};
     script_read_block(script, (struct cursor){name + 1, body.end});
     script->scope = outer;
-    class.function = value_member(script, class, S("__init__")).function;
+    class.function = script_member(script, class, S("__init__")).function;
     define(script, name, class);
 }
 
@@ -87,7 +88,7 @@ static struct str take_dotted_name(struct script *script, struct cursor *cursor)
         bool is_name = code_at(code, cursor->at).kind == CODE_NAME;
         if (is_name ? after_name : !code_among(code, cursor->at, ". ..."))
             break;
-        buf_add(&name, code_text(code, cursor->at));
+        buf_add(&name, script_word(script, cursor->at));
         after_name = is_name;
     }
     return buf_str(&name);
@@ -96,20 +97,20 @@ static struct str take_dotted_name(struct script *script, struct cursor *cursor)
 static void bind_import(struct script *script, struct cursor *cursor, struct str name,
                         struct value value)
 {
-    if (cursor_take(script, cursor, "as"))
+    if (script_take(script, cursor, "as"))
         name = take_dotted_name(script, cursor);
-    variable_assign(script, variable_declare(script, script->scope, name), value);
+    script_assign(script, script_declare(script, script->scope, name), value);
 }
 
 /* `import a.b` gives `a`, whose member is the module. */
 static struct value package_with(struct script *script, struct str top, struct str rest,
                                  struct value module)
 {
-    struct value package = value_named(script, top), member = package;
+    struct value package = script_named(script, top), member = package;
     for (struct str part; module.flow && rest.len && str_next_field(&part, &rest, '.');)
-        member = value_member(script, member, part);
+        member = script_member(script, member, part);
     if (member.home)
-        variable_assign(script, member.home, module);
+        script_assign(script, member.home, module);
     return package;
 }
 
@@ -118,29 +119,29 @@ static void read_import(struct script *script, struct cursor *cursor)
     do {
         size_t offset = script_offset(script, cursor->at);
         struct str module = take_dotted_name(script, cursor), top, rest;
-        struct value value = module_import(script, module, offset);
+        struct value value = script_import(script, module, offset);
         str_cut(&top, &rest, module, '.');
         if (rest.len && !code_is(&script->code, cursor->at, "as"))
             value = package_with(script, top, rest, value);
         bind_import(script, cursor, top, value);
-    } while (cursor_take(script, cursor, ","));
+    } while (script_take(script, cursor, ","));
 }
 
 static void read_from(struct script *script, struct cursor *cursor)
 {
     size_t offset = script_offset(script, cursor->at);
     struct str module = take_dotted_name(script, cursor);
-    if (!cursor_take(script, cursor, "import"))
+    if (!script_take(script, cursor, "import"))
         return;
-    if (cursor_take(script, cursor, "*")) {
-        module_import_all(script, module, offset);
+    if (script_take(script, cursor, "*")) {
+        script_import_all(script, module, offset);
         return;
     }
-    struct value package = module_import(script, module, offset);
+    struct value package = script_import(script, module, offset);
     struct str prefix =
         str_ends(module, S(".")) ? module : str_concat(script->arena, module, S("."));
 
-    struct cursor bracketed = cursor_inside(script, cursor->at), *names = cursor;
+    struct cursor bracketed = script_inside(script, cursor->at), *names = cursor;
     if (code_is(&script->code, cursor->at, "(")) {
         cursor->at = bracketed.end + 1;
         names = &bracketed;
@@ -150,9 +151,9 @@ static void read_from(struct script *script, struct cursor *cursor)
         struct str name = take_dotted_name(script, names);
         if (!name.len || !script_spend(script, module.len))
             return;
-        struct value inner = module_import(script, str_concat(script->arena, prefix, name), offset);
-        bind_import(script, names, name, inner.flow ? inner : value_member(script, package, name));
-    } while (cursor_take(script, names, ","));
+        struct value inner = script_import(script, str_concat(script->arena, prefix, name), offset);
+        bind_import(script, names, name, inner.flow ? inner : script_member(script, package, name));
+    } while (script_take(script, names, ","));
 }
 
 /* An expression, or several with commas between them. */
@@ -160,25 +161,25 @@ static struct value read_tuple(struct script *script, struct cursor *cursor)
 {
     struct cursor line = {cursor->at, find_in_line(script, *cursor, "")};
     script_spend_tokens(script, script->depth > 1 ? line.end - line.at : 0);
-    struct item *items = NULL, **tail = &items;
+    struct item_list items = {0};
     do
-        items_add(script, &tail, expression_read(script, &line), S(""));
-    while (cursor_take(script, &line, ","));
+        script_append(script, &items, script_read_expression(script, &line));
+    while (script_take(script, &line, ","));
     script_read_block(script, line);
     cursor->at = line.end;
-    if (!items->next)
-        return items->value;
-    return (struct value){.flow = items_flow(script, items), .items = items};
+    if (!items.first->next)
+        return items.first->value;
+    return (struct value){.flow = script_flow_of(script, items.first), .items = items.first};
 }
 
 static void read_for(struct script *script, struct cursor *cursor)
 {
     struct cursor pattern = {cursor->at, find_in_line(script, *cursor, "in")};
     cursor->at = pattern.end;
-    if (!cursor_take(script, cursor, "in"))
+    if (!script_take(script, cursor, "in"))
         return;
-    pattern_bind(script, script->scope, pattern,
-                 value_element(script, expression_read(script, cursor)));
+    script_bind(script, script->scope, pattern,
+                script_element(script, script_read_expression(script, cursor)));
 }
 
 /* An error from a request carries the response. */
@@ -187,9 +188,9 @@ static void read_except(struct script *script, struct cursor *cursor)
     size_t as = find_in_line(script, *cursor, "as :");
     if (as + 1 >= cursor->end || !code_is(&script->code, as, "as"))
         return;
-    expression_read(script, cursor);
+    script_read_expression(script, cursor);
     cursor->at = as + 2;
-    pattern_bind(
+    script_bind(
         script, script->scope, (struct cursor){as + 1, cursor->at},
         (struct value){.flow = flow_new(&script->flow, script->requests ? MARK_RESPONSE : 0)});
 }
@@ -197,20 +198,20 @@ static void read_except(struct script *script, struct cursor *cursor)
 static void read_with(struct script *script, struct cursor *cursor)
 {
     do {
-        struct value value = expression_read(script, cursor);
-        if (cursor_take(script, cursor, "as") && cursor->at < cursor->end) {
+        struct value value = script_read_expression(script, cursor);
+        if (script_take(script, cursor, "as") && cursor->at < cursor->end) {
             struct cursor pattern = {cursor->at, code_after(&script->code, cursor->at)};
-            pattern_bind(script, script->scope, pattern, value);
+            script_bind(script, script->scope, pattern, value);
             cursor->at = pattern.end;
         }
-    } while (cursor_take(script, cursor, ","));
+    } while (script_take(script, cursor, ","));
 }
 
 static void read_global(struct script *script, struct cursor *cursor)
 {
     do
-        variable_share(script, variable_find(script, take_dotted_name(script, cursor)));
-    while (cursor_take(script, cursor, ","));
+        script_share(script, script_variable(script, take_dotted_name(script, cursor)));
+    while (script_take(script, cursor, ","));
 }
 
 /* `a = ...`, `a, b = ...` and `a: Type = ...` declare their names in the current function. */
@@ -232,7 +233,7 @@ static bool read_assignment(struct script *script, struct cursor *cursor)
         return true;
     }
     script->depth++;
-    pattern_bind(script, script->scope, pattern, read_tuple(script, cursor));
+    script_bind(script, script->scope, pattern, read_tuple(script, cursor));
     script->depth--;
     return true;
 }
@@ -240,8 +241,8 @@ static bool read_assignment(struct script *script, struct cursor *cursor)
 static void read_return(struct script *script, struct cursor *cursor)
 {
     do
-        function_return(script, expression_read(script, cursor));
-    while (cursor_take(script, cursor, ","));
+        script_return(script, script_read_expression(script, cursor));
+    while (script_take(script, cursor, ","));
 }
 
 /* A string that is a whole statement goes nowhere. */
@@ -272,7 +273,7 @@ static bool read_statement(struct script *script, struct cursor *cursor)
             return true;
         }
     }
-    return cursor_take(script, cursor, "; : , if elif else while try finally async assert raise") ||
+    return script_take(script, cursor, "; : , if elif else while try finally async assert raise") ||
            read_assignment(script, cursor);
 }
 
@@ -286,10 +287,10 @@ static bool read_operand(struct value *value, struct script *script, struct curs
     cursor->at++;
     struct cursor parameters = {cursor->at, find_in_line(script, *cursor, ": lambda")};
     cursor->at = parameters.end;
-    cursor_take(script, cursor, ":");
+    script_take(script, cursor, ":");
     struct cursor body = {cursor->at, find_in_line(script, *cursor, ", for")};
     cursor->at = body.end;
-    *value = function_define(script, parameters, body, true);
+    *value = script_define_function(script, parameters, body, true);
     return true;
 }
 

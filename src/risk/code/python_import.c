@@ -125,7 +125,7 @@ static void add_roots(struct script *script, struct entries folders, bool is_wor
 void python_add_import_root(struct script *script, struct value path)
 {
     if (value_has_text(path))
-        add_roots(script, path_find_from_start(script, path.text), false);
+        add_roots(script, script_look_up_from_start(script, path.text), false);
 }
 
 static void add_usual_roots(struct script *script)
@@ -139,8 +139,8 @@ static void add_usual_roots(struct script *script)
 static void lead_to(struct script *script, struct entries files, struct str module, size_t offset)
 {
     if (files.count && script_spend(script, module.len))
-        path_lead(script, files, LANGUAGE_PYTHON, offset,
-                  str_concat(script->arena, S("import "), module));
+        script_lead_to_files(script, files, LANGUAGE_PYTHON, offset,
+                             str_concat(script->arena, S("import "), module));
 }
 
 /* True if a file is found, if only that of a package on the way. */

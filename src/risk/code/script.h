@@ -36,6 +36,11 @@ struct item {
     struct item *next;
 };
 
+/* A list that grows at its end. A zeroed one is empty. */
+struct item_list {
+    struct item *first, *last;
+};
+
 /* A variable, a parameter or a member. Its value has the flow of all that is ever assigned to it,
  * and otherwise describes the latest. */
 struct variable {
@@ -78,7 +83,7 @@ struct call {
     struct value callee, receiver;
     struct item *arguments;
     size_t offset;
-    const struct stanza *meaning; /* set by call_read */
+    const struct stanza *meaning; /* set by script_call */
 };
 
 /* What a string can be handed over for. */
@@ -118,11 +123,20 @@ struct module {
     size_t offset; /* of the script's own import that leads to it */
 };
 
+/* A lead that is reported once the whole script has been read. */
+struct waiting_lead {
+    enum language language;
+    struct entry file; /* zeroed if the text is the code */
+    size_t offset, order;
+    struct str text;
+    const struct function *within; /* NULL outside any */
+};
+
 /* What the readings of one scan share. */
 struct code_memory {
     struct glossary *calls, *values;
     struct map outcomes, modules, settings, packages;
-    struct buf key;
+    struct buf key; /* room to put one together */
 };
 
 struct script {
@@ -159,16 +173,20 @@ struct script {
     bool too_deep;
 };
 
-/* script.c */
+/* outcome.c */
 
 void script_read(struct reading *reading, const struct dialect *dialect);
-void script_read_block(struct script *script, struct cursor block);
 
+/* script.c */
+
+void script_read_block(struct script *script, struct cursor block);
 /* Reads all the tokens of the file at hand. */
 void script_read_tokens(struct script *script);
 /* Notes a lead to a file or, without one, to the text as code. */
 void script_lead(struct script *script, enum language language, struct entry file, size_t offset,
                  struct str text);
+/* What a name or a string means. Either can be spelled with escapes or look-alikes. */
+struct str script_word(struct script *script, size_t index);
 /* Where a token stands in the script or, for one of a module, where the script imports that. */
 size_t script_offset(const struct script *script, size_t index);
 /* Counts toward LIMIT_CODE_WORK; false once that is passed. */
@@ -183,94 +201,110 @@ bool script_first_time(struct script *script, const char *topic, struct str text
 /* module.c */
 
 /* Records leads to a module's files, and returns what it exports. */
-struct value module_import(struct script *script, struct str name, size_t offset);
+struct value script_import(struct script *script, struct str name, size_t offset);
 /* The same for an import of all its names into the current scope. */
-void module_import_all(struct script *script, struct str name, size_t offset);
+void script_import_all(struct script *script, struct str name, size_t offset);
 
 /* variable.c */
 
-void scope_open(struct scope *scope, struct script *script, struct function *function);
-struct variable *variable_declare(struct script *script, struct scope *scope, struct str name);
+void script_open_scope(struct scope *scope, struct script *script, struct function *function);
+struct variable *script_declare(struct script *script, struct scope *scope, struct str name);
 /* The variable that a name means here; a global if nothing declares it. */
-struct variable *variable_find(struct script *script, struct str name);
+struct variable *script_variable(struct script *script, struct str name);
 /* Makes a name in the current scope mean a variable of another. */
-void variable_share(struct script *script, struct variable *variable);
-void variable_assign(struct script *script, struct variable *variable, struct value value);
-struct value value_member(struct script *script, struct value object, struct str name);
+void script_share(struct script *script, struct variable *variable);
+void script_assign(struct script *script, struct variable *variable, struct value value);
+struct value script_member(struct script *script, struct value object, struct str name);
 /* What a module or a global of this name is. */
-struct value value_named(struct script *script, struct str name);
+struct value script_named(struct script *script, struct str name);
+
+/* item.c */
+
+struct item *script_prepend(struct script *script, struct value value, struct item *next);
+struct item *script_append(struct script *script, struct item_list *list, struct value value);
+/* A node that holds what any of the items does. */
+struct flow_node *script_flow_of(struct script *script, const struct item *items);
+struct value script_either(struct script *script, struct value first, struct value second);
+/* One element of a list, whichever it is. */
+struct value script_element(struct script *script, struct value list);
+
+/* The value of an item without a keyword, counted from 0. */
+static inline struct value items_at(const struct item *items, size_t index)
+{
+    for (; items; items = items->next)
+        if (!items->keyword.len && index-- == 0)
+            return items->value;
+    return (struct value){0};
+}
 
 /* text.c */
 
-void items_add(struct script *script, struct item ***tail, struct value value, struct str keyword);
-/* The value of an item without a keyword, counted from 0. */
-struct value items_at(const struct item *items, size_t index);
-struct flow_node *items_flow(struct script *script, const struct item *items);
-struct value value_of_text(struct script *script, struct str text);
-bool value_has_text(struct value value);
+static inline bool value_has_text(struct value value)
+{
+    return value.text.ptr && !value.is_content;
+}
+
+struct value script_string(struct script *script, struct str text);
 /* Its text, or else a shell variable that stands for it. */
-struct str value_spelling(struct script *script, struct value value);
-struct value value_join(struct script *script, const struct item *parts, struct str separator);
+struct str script_spelling(struct script *script, struct value value);
+struct value script_join(struct script *script, const struct item *parts, struct str separator);
 /* Fills the `%s` or `{}` of a template. */
-struct value value_format(struct script *script, struct value template, const struct item *parts);
-struct value value_either(struct script *script, struct value first, struct value second);
-/* One element of a list, whichever it is. */
-struct value value_element(struct script *script, struct value list);
+struct value script_format(struct script *script, struct value template, const struct item *parts);
 
 /* expression.c */
 
 /* Reads up to a comma or whatever else cannot continue it, and at least one token. */
-struct value expression_read(struct script *script, struct cursor *cursor);
+struct value script_read_expression(struct script *script, struct cursor *cursor);
 /* Reads all that is left, as a list. */
-struct item *expression_list(struct script *script, struct cursor cursor);
+struct item *script_read_list(struct script *script, struct cursor cursor);
 /* What lies between a bracket and its partner. */
-struct cursor cursor_inside(const struct script *script, size_t bracket);
+struct cursor script_inside(const struct script *script, size_t bracket);
 /* Moves past the next token if it is one of the words. */
-bool cursor_take(const struct script *script, struct cursor *cursor, const char *words);
+bool script_take(const struct script *script, struct cursor *cursor, const char *words);
 /* The first of the words outside brackets, or the cursor's end. */
-size_t cursor_find(const struct script *script, struct cursor cursor, const char *words);
+size_t script_find(const struct script *script, struct cursor cursor, const char *words);
 
 /* function.c */
 
 /* Declares the names of a pattern such as `a, [b, c], {d: e}`, and gives them their parts. */
-void pattern_bind(struct script *script, struct scope *scope, struct cursor pattern,
-                  struct value value);
-struct value function_define(struct script *script, struct cursor parameters, struct cursor body,
-                             bool is_expression);
-void function_return(struct script *script, struct value value);
+void script_bind(struct script *script, struct scope *scope, struct cursor pattern,
+                 struct value value);
+struct value script_define_function(struct script *script, struct cursor parameters,
+                                    struct cursor body, bool is_expression);
+void script_return(struct script *script, struct value value);
 /* Notes a call of what may be a function of this file. */
-void function_call(struct script *script, struct value callee, struct item *arguments,
-                   struct flow_node *result);
+void script_note_call(struct script *script, struct value callee, struct item *arguments,
+                      struct flow_node *result);
 /* The same for a value that a library may call with some data. */
-void function_call_back(struct script *script, struct value callback, struct item *data,
-                        struct flow_node *result);
-void functions_read_bodies(struct script *script);
+void script_note_callback(struct script *script, struct value callback, struct item *data,
+                          struct flow_node *result);
+void script_read_bodies(struct script *script);
 /* Reads the waiting bodies, and then joins calls to functions. */
-void functions_finish(struct script *script);
+void script_join_calls(struct script *script);
 
 /* meaning.c */
 
 /* The first `[call]` or `[value]` stanza of this language that fits, or NULL. */
-const struct stanza *meaning_of_call(struct script *script, struct str name,
-                                     const struct item *arguments);
-const struct stanza *meaning_of_value(struct script *script, struct str name);
+const struct stanza *script_call_meaning(struct script *script, struct str name,
+                                         const struct item *arguments);
+const struct stanza *script_value_meaning(struct script *script, struct str name);
 
 /* call.c */
 
-struct value call_read(struct script *script, struct call call);
+struct value script_call(struct script *script, struct call call);
 
 /* path.c */
 
 /* The script's own file or its folder, as a path that starts with the working directory. */
-struct value path_of_script(struct script *script, bool folder);
-struct value path_parent(struct script *script, struct value path);
+struct value script_own_path(struct script *script, bool folder);
+struct value script_parent_path(struct script *script, struct value path);
 /* What a path leads to. A plain relative one starts at the folder. */
-struct entries path_find(struct script *script, struct entry folder, struct str path);
+struct entries script_look_up(struct script *script, struct entry folder, struct str path);
 /* The same from the working directory. */
-struct entries path_find_from_start(struct script *script, struct str path);
+struct entries script_look_up_from_start(struct script *script, struct str path);
 /* Records a lead to each file among the entries, and says whether there was one. */
-bool path_lead(struct script *script, struct entries entries, enum language language, size_t offset,
-               struct str text);
+bool script_lead_to_files(struct script *script, struct entries entries, enum language language,
+                          size_t offset, struct str text);
 
 /* sink.c */
 
@@ -289,22 +323,22 @@ struct handover {
     size_t offset;
 };
 
-void sink_use(struct script *script, enum use use, struct value value, size_t offset);
+void script_use(struct script *script, enum use use, struct value value, size_t offset);
 /* Starts a process, and returns it. */
-struct value sink_run(struct script *script, struct call call);
-struct value sink_load(struct script *script, struct value module, size_t offset);
+struct value script_run(struct script *script, struct call call);
+struct value script_load(struct script *script, struct value module, size_t offset);
 /* Notes arguments for a function that may be another module's. */
-void sink_hand_on(struct script *script, struct flow_node *callee, const struct item *arguments);
-void sink_send(struct script *script, struct flow_node *data, size_t offset);
-void sink_feed(struct script *script, struct flow_node *channel, struct flow_node *data,
-               size_t offset);
-void sink_redirect(struct script *script, struct flow_node *stream, size_t offset);
+void script_hand_on(struct script *script, struct flow_node *callee, const struct item *arguments);
+void script_send(struct script *script, struct flow_node *data, size_t offset);
+void script_feed(struct script *script, struct flow_node *channel, struct flow_node *data,
+                 size_t offset);
+void script_redirect(struct script *script, struct flow_node *stream, size_t offset);
 /* Notes that a file is written, and returns the node of its content. */
-struct flow_node *sink_write(struct script *script, struct value path, size_t offset);
+struct flow_node *script_write(struct script *script, struct value path, size_t offset);
 /* The node of what the script itself writes to a path, if it does. */
-struct flow_node *sink_file(struct script *script, struct str path);
+struct flow_node *script_written_file(struct script *script, struct str path);
 /* Solves the graph and gives the signals. */
-void sinks_finish(struct script *script);
+void script_judge_sinks(struct script *script);
 
 /* javascript_import.c, javascript_alias.c and python_import.c */
 

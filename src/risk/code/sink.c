@@ -34,7 +34,7 @@ static void lead_to_code(struct script *script, enum language language, struct s
         script_lead(script, language, (struct entry){0}, offset, code);
 }
 
-struct flow_node *sink_file(struct script *script, struct str path)
+struct flow_node *script_written_file(struct script *script, struct str path)
 {
     str_take(&path, S("${PWD}/"));
     str_take(&path, S("./"));
@@ -51,7 +51,7 @@ struct flow_node *sink_file(struct script *script, struct str path)
 /* Honest scripts download a release and start it, so a download counts only as a script. */
 static void run_written_file(struct script *script, struct str path, bool as_script, size_t offset)
 {
-    struct flow_node *file = sink_file(script, path);
+    struct flow_node *file = script_written_file(script, path);
     as_script |= script_matches(script, "code-script-names", path);
     expect(script, "decode-run", file, as_script ? ANY_DECODED : MARK_DECODED, offset);
     expect(script, as_script ? "download-run" : "download", file, ANY_RESPONSE, offset);
@@ -78,7 +78,8 @@ static bool run_words(struct script *script, struct str command, size_t offset)
     while (str_next_word(&word, &command) && reading_spend(script->reading, COST_OF_WORD)) {
         bool ends = str_ends(word, S(";"));
         word = unquoted(str_head(word, word.len - ends));
-        if (str_has_word(S("&& || | & sudo nohup exec env"), word)) {
+        if (str_has_word(S("&& || | &"), word) ||
+            signatures_listed(script->signatures, "code-command-prefixes", word)) {
             at_program = true;
         } else if (at_program && is_interpreter(script, word)) {
             at_program = false;
@@ -101,7 +102,7 @@ static struct value command_of(struct script *script, struct value program, cons
     struct value command = {.flow = lists[0]->value.flow};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct item *item = lists[i]; item; item = item->next) {
-            struct str word = value_spelling(script, item->value);
+            struct str word = script_spelling(script, item->value);
             if (!script_spend(script, word.len + sizeof *item))
                 return command;
             VEC_PUSH(script->arena, &words, word);
@@ -119,7 +120,7 @@ static bool run(struct script *script, struct value command, size_t offset)
         return false;
     if (command.items)
         command = command_of(script, command, NULL);
-    struct str line = value_spelling(script, command);
+    struct str line = script_spelling(script, command);
     bool runs_parts = script_matches(script, "code-runs-its-arguments", line);
     bool has_code = runs_parts || script_matches(script, "code-inline-commands", line);
     expect(script, "decode-run", command.flow, has_code ? ANY_DECODED : MARK_DECODED, offset);
@@ -127,7 +128,7 @@ static bool run(struct script *script, struct value command, size_t offset)
     if (runs_parts || !value_has_text(command))
         expect(script, "reverse-shell", command.flow, MARK_SOCKET, offset);
     if (script_matches(script, "code-sending-commands", line))
-        sink_send(script, command.flow, offset);
+        script_send(script, command.flow, offset);
     if (value_has_text(command))
         lead_to_code(script, LANGUAGE_SHELL, command.text, offset);
     return script_spend(script, line.len) && run_words(script, line, offset);
@@ -135,7 +136,7 @@ static bool run(struct script *script, struct value command, size_t offset)
 
 static void run_file(struct script *script, struct value path, size_t offset)
 {
-    run_written_file(script, value_spelling(script, path), true, offset);
+    run_written_file(script, script_spelling(script, path), true, offset);
     /* A worker can be given code in place of a path. */
     if (!value_has_text(path) && script->code.syntax == SYNTAX_JAVASCRIPT) {
         expect(script, "decode-run", path.flow, MARK_DECODED, offset);
@@ -143,8 +144,9 @@ static void run_file(struct script *script, struct value path, size_t offset)
     }
     if (!value_has_text(path) || !script_first_time(script, "path", path.text))
         return;
-    struct entries found = path_find_from_start(script, path.text);
-    if (!path_lead(script, found, script->dialect->language, offset, path_name(path.text)) &&
+    struct entries found = script_look_up_from_start(script, path.text);
+    if (!script_lead_to_files(script, found, script->dialect->language, offset,
+                              path_name(path.text)) &&
         script->code.syntax == SYNTAX_JAVASCRIPT)
         javascript_import(script, path.text, offset);
 }
@@ -168,7 +170,7 @@ static void hand_over(struct script *script, enum use use, struct value value, s
     VEC_PUSH(script->arena, &script->handovers, (struct handover){variable, use, offset});
 }
 
-void sink_use(struct script *script, enum use use, struct value value, size_t offset)
+void script_use(struct script *script, enum use use, struct value value, size_t offset)
 {
     hand_over(script, use, value, offset);
     if (use == USE_EVALUATE)
@@ -179,10 +181,11 @@ void sink_use(struct script *script, enum use use, struct value value, size_t of
         run_file(script, value, offset);
 }
 
-struct value sink_run(struct script *script, struct call call)
+struct value script_run(struct script *script, struct call call)
 {
     struct value command = items_at(call.arguments, 0);
-    if (call.arguments && str_has_word(S("args cmd command"), call.arguments->keyword))
+    if (call.arguments &&
+        signatures_listed(script->signatures, "code-command-keywords", call.arguments->keyword))
         command = call.arguments->value;
     const struct item *more = items_at(call.arguments, 1).items;
     if (more && str_starts(call.callee.name, S("os.exec")))
@@ -204,13 +207,13 @@ struct value sink_run(struct script *script, struct call call)
                      PASS_ALL);
     for (const struct item *option = call.arguments; option; option = option->next)
         if (option != call.arguments && !option->value.function)
-            sink_feed(script, process.flow, option->value.flow, call.offset);
+            script_feed(script, process.flow, option->value.flow, call.offset);
     return process;
 }
 
-struct value sink_load(struct script *script, struct value module, size_t offset)
+struct value script_load(struct script *script, struct value module, size_t offset)
 {
-    run_written_file(script, value_spelling(script, module), true, offset);
+    run_written_file(script, script_spelling(script, module), true, offset);
     if (!value_has_text(module))
         return (struct value){0};
     if (str_starts(module.text, S("data:")))
@@ -223,12 +226,12 @@ struct value sink_load(struct script *script, struct value module, size_t offset
         str_cut(&type, &module.text, module.text, ',');
         evaluate(script, module, offset);
     } else {
-        return module_import(script, module.text, offset);
+        return script_import(script, module.text, offset);
     }
     return (struct value){0};
 }
 
-void sink_hand_on(struct script *script, struct flow_node *callee, const struct item *arguments)
+void script_hand_on(struct script *script, struct flow_node *callee, const struct item *arguments)
 {
     if (!callee)
         return;
@@ -243,14 +246,14 @@ void sink_hand_on(struct script *script, struct flow_node *callee, const struct 
     }
 }
 
-void sink_send(struct script *script, struct flow_node *data, size_t offset)
+void script_send(struct script *script, struct flow_node *data, size_t offset)
 {
     expect(script, "secrets-sent", data, ANY_SECRET, offset);
     expect(script, "token-sent", data, MARK_TOKEN, offset);
 }
 
-void sink_feed(struct script *script, struct flow_node *channel, struct flow_node *data,
-               size_t offset)
+void script_feed(struct script *script, struct flow_node *channel, struct flow_node *data,
+                 size_t offset)
 {
     const struct sink sinks[] = {
         {"secrets-sent", offset, data, channel, ANY_SECRET, MARK_REQUEST | MARK_SOCKET},
@@ -262,7 +265,7 @@ void sink_feed(struct script *script, struct flow_node *channel, struct flow_nod
         expect_on(script, sinks[i]);
 }
 
-void sink_redirect(struct script *script, struct flow_node *stream, size_t offset)
+void script_redirect(struct script *script, struct flow_node *stream, size_t offset)
 {
     expect_on(script, (struct sink){"reverse-shell", offset, stream, script->children, MARK_SOCKET,
                                     MARK_INTERPRETER});
@@ -271,7 +274,7 @@ void sink_redirect(struct script *script, struct flow_node *stream, size_t offse
 static bool links_to_startup_file(struct script *script, struct str path)
 {
     struct tree *tree = script->reading->scan->tree;
-    struct entries found = path_find_from_start(script, path);
+    struct entries found = script_look_up_from_start(script, path);
     VEC_EACH (entry, found) {
         struct str target = tree_path(tree, entry->node);
         if (entry->node->kind == NODE_LINK && tree_link_target(&target, tree, entry->node).cause)
@@ -283,7 +286,7 @@ static bool links_to_startup_file(struct script *script, struct str path)
     return false;
 }
 
-struct flow_node *sink_write(struct script *script, struct value path, size_t offset)
+struct flow_node *script_write(struct script *script, struct value path, size_t offset)
 {
     if (value_has_text(path) && script_matches(script, "startup-files", path.text)) {
         reading_signal(script->reading, S("startup-append"), offset);
@@ -292,7 +295,7 @@ struct flow_node *sink_write(struct script *script, struct value path, size_t of
                links_to_startup_file(script, path.text)) {
         reading_signal(script->reading, S("startup-write"), offset);
     }
-    return sink_file(script, value_spelling(script, path));
+    return script_written_file(script, script_spelling(script, path));
 }
 
 static void judge(struct script *script, const struct sink *sink)
@@ -306,13 +309,13 @@ static void judge(struct script *script, const struct sink *sink)
                                  script->code.text.len <= LONGEST_GO_BETWEEN;
 }
 
-void sinks_finish(struct script *script)
+void script_judge_sinks(struct script *script)
 {
     while (script->handovers.count) {
         struct handover handover = script->handovers.items[--script->handovers.count];
         for (const struct item *given = handover.variable->given;
              given && script_spend(script, sizeof *given); given = given->next)
-            sink_use(script, handover.use, given->value, handover.offset);
+            script_use(script, handover.use, given->value, handover.offset);
     }
     flow_solve(&script->flow);
     VEC_EACH (sink, script->sinks)

@@ -19,7 +19,7 @@ static struct variable *create(struct script *script, struct names *names, struc
     return variable;
 }
 
-void scope_open(struct scope *scope, struct script *script, struct function *function)
+void script_open_scope(struct scope *scope, struct script *script, struct function *function)
 {
     struct scope *parent = script->scope;
     script->too_deep |= parent->depth + 1 >= LIMIT_CODE_NESTING;
@@ -29,7 +29,7 @@ void scope_open(struct scope *scope, struct script *script, struct function *fun
                             .is_block = !function};
 }
 
-struct variable *variable_declare(struct script *script, struct scope *scope, struct str name)
+struct variable *script_declare(struct script *script, struct scope *scope, struct str name)
 {
     struct variable *variable = names_get(&scope->variables, name);
     if (variable)
@@ -40,7 +40,7 @@ struct variable *variable_declare(struct script *script, struct scope *scope, st
     return create(script, &scope->variables, name);
 }
 
-void variable_share(struct script *script, struct variable *variable)
+void script_share(struct script *script, struct variable *variable)
 {
     struct names *names = &script->scope->variables;
     script->variables += !names_get(names, variable->label);
@@ -53,15 +53,14 @@ static void remember(struct script *script, struct variable *variable, struct va
     bool has_others = value.home && (value.home->given || value.home->is_parameter);
     if (!value.text.len && !value.items && !has_others)
         return;
-    struct item *earlier = variable->given, **tail = &variable->given;
+    struct item *earlier = variable->given;
     if (earlier && !value.home && earlier->value.text.len &&
         str_starts(value.text, earlier->value.text))
         earlier = earlier->next;
-    items_add(script, &tail, value, S(""));
-    *tail = earlier;
+    variable->given = script_prepend(script, value, earlier);
 }
 
-void variable_assign(struct script *script, struct variable *variable, struct value value)
+void script_assign(struct script *script, struct variable *variable, struct value value)
 {
     struct value *own = &variable->value;
     flow_connect(&script->flow, value.flow, own->flow, PASS_ALL);
@@ -69,9 +68,8 @@ void variable_assign(struct script *script, struct variable *variable, struct va
     remember(script, variable, value);
     /* `socket.onmessage = f` hands the function what the object receives. */
     if (value.function && variable->holder && str_starts(variable->label, S("on"))) {
-        struct item *event = NULL, **tail = &event;
-        items_add(script, &tail, (struct value){.flow = variable->holder}, S(""));
-        function_call_back(script, value, event, NULL);
+        struct item *event = script_prepend(script, (struct value){.flow = variable->holder}, NULL);
+        script_note_callback(script, value, event, NULL);
     }
     own->text = value.text;
     own->is_content = value.is_content;
@@ -90,7 +88,7 @@ void variable_assign(struct script *script, struct variable *variable, struct va
 static void describe(struct script *script, struct value *value, struct value object,
                      struct str label)
 {
-    const struct stanza *meaning = meaning_of_value(script, value->name);
+    const struct stanza *meaning = script_value_meaning(script, value->name);
     if (!meaning)
         return;
     struct str is = stanza_get(meaning, "is");
@@ -101,9 +99,9 @@ static void describe(struct script *script, struct value *value, struct value ob
         value->text = str_format(script->arena, "${%.*s}", STR_ARG(label));
         marks = script_matches(script, "code-token-names", label) ? MARK_TOKEN : 0;
     } else if (str_is(is, "own-file") || str_is(is, "own-folder")) {
-        value->text = path_of_script(script, str_is(is, "own-folder")).text;
+        value->text = script_own_path(script, str_is(is, "own-folder")).text;
     } else if (str_is(is, "parent")) {
-        value->text = path_parent(script, object).text;
+        value->text = script_parent_path(script, object).text;
     } else {
         value->text = stanza_get(meaning, "text");
     }
@@ -123,7 +121,7 @@ static struct variable *global(struct script *script, struct str name)
     return variable;
 }
 
-struct variable *variable_find(struct script *script, struct str name)
+struct variable *script_variable(struct script *script, struct str name)
 {
     size_t work = (script->scope->depth + 1) * (COST_OF_STEP + name.len / sizeof work);
     const struct scope *scope = reading_spend(script->reading, work) ? script->scope : NULL;
@@ -135,7 +133,7 @@ struct variable *variable_find(struct script *script, struct str name)
     return global(script, name);
 }
 
-struct value value_named(struct script *script, struct str name)
+struct value script_named(struct script *script, struct str name)
 {
     struct value value = {.name = str_head(name, LONGEST_NAME)};
     value.members = &global(script, value.name)->own_members;
@@ -154,7 +152,7 @@ static struct str member_name(struct script *script, struct str object, struct s
     return buf_str(&dotted);
 }
 
-struct value value_member(struct script *script, struct value object, struct str name)
+struct value script_member(struct script *script, struct value object, struct str name)
 {
     name = str_head(name, LONGEST_NAME);
     if (object.name.len && str_find_byte(object.name, '.') == STR_NONE &&
