@@ -45,7 +45,7 @@ static void visit(struct walk *walk, struct pending next)
         return;
     struct str identity =
         next.lead ? next.lead->identity : launch_identity(walk->scan->arena, next.launch);
-    struct examined *examined = examine_launch(&walk->follower->examiner, next.launch, identity);
+    struct examined *examined = examiner_read(&walk->follower->examiner, next.launch, identity);
     if (examined->last_trail == walk->follower->trails)
         return;
     examined->last_trail = walk->follower->trails;

@@ -2,7 +2,7 @@
 #ifndef REPOGUARD_RISK_FOLLOW_H
 #define REPOGUARD_RISK_FOLLOW_H
 
-#include "risk/examined.h"
+#include "risk/examiner.h"
 
 /* One thing that is run. */
 struct stop {

@@ -2,14 +2,13 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
-#include "risk/reading.h"
 
 /* No system reads this far into a `#!` line. */
 enum {
     LONGEST_FIRST_LINE = 4096
 };
 
-bool content_is_native(struct str content)
+bool language_is_native(struct str content)
 {
     static const char *const magics[] = {"\177ELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"};
     /* "MZ" alone could also start a line of shell. */
@@ -18,7 +17,7 @@ bool content_is_native(struct str content)
     return is_pe || str_index_in(str_head(content, 4), magics, COUNT_OF(magics)) != STR_NONE;
 }
 
-enum language interpreter_language(struct signatures *signatures, struct str program)
+enum language language_of_interpreter(struct signatures *signatures, struct str program)
 {
     struct stanzas interpreters = signatures_of_kind(signatures, "interpreter");
     struct str name = path_name(program);
@@ -38,7 +37,7 @@ static enum language language_of_first_line(struct signatures *signatures, struc
     if (!str_take(&content, S("#!")) || !str_next_line(&line, &content))
         return LANGUAGE_UNKNOWN;
     for (struct str word; str_next_word(&word, &line);) {
-        enum language language = interpreter_language(signatures, word);
+        enum language language = language_of_interpreter(signatures, word);
         if (language)
             return language;
     }
@@ -58,7 +57,7 @@ static enum language language_of_extension(struct signatures *signatures, struct
 
 enum language language_of_file(struct signatures *signatures, struct str path, struct str content)
 {
-    if (content_is_native(content))
+    if (language_is_native(content))
         return LANGUAGE_OTHER;
     enum language language = language_of_first_line(signatures, content);
     if (!language)

@@ -5,7 +5,11 @@
 #include "model/scan.h"
 
 /* Whether content starts as a native program does: ELF, PE or Mach-O. */
-bool content_is_native(struct str content);
+bool language_is_native(struct str content);
+
+/* The language of a program's scripts, from the [interpreter] stanzas: "python3.12" and
+ * "/bin/sh" have one. LANGUAGE_UNKNOWN if it is no interpreter. */
+enum language language_of_interpreter(struct signatures *signatures, struct str program);
 
 /* By its first line, else its extension. A file with neither is given to the shell, as the system
  * and git do. */

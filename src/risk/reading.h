@@ -69,10 +69,6 @@ void reading_dead_end(struct reading *reading, size_t offset, struct str what);
 /* Records that the text could not be examined in full, as past a limit. */
 void reading_unexamined(struct reading *reading, struct problem problem);
 
-/* The language of a program's scripts, from the [interpreter] stanzas: "python3.12" and
- * "/bin/sh" have one. LANGUAGE_UNKNOWN if it is no interpreter. */
-enum language interpreter_language(struct signatures *signatures, struct str program);
-
 /* The readers. */
 language_reader shell_read, npm_read, javascript_read, python_read, make_read, other_read;
 

@@ -17,7 +17,7 @@
 #include "probe/active/http.h"
 #include "report/json.h"
 #include "report/json_reader.h"
-#include "risk/examined.h"
+#include "risk/examiner.h"
 #include "support/examine_text.h"
 #include "surfaces/readers.h"
 #include "tree/archive.h"
@@ -181,7 +181,7 @@ static void read_as(struct arena *arena, struct str input, enum language languag
                             .folder = root,
                             .project = root};
     struct examiner examiner = {.scan = &scan};
-    const struct reading *reading = &examine_launch(&examiner, &launch, S("script"))->reading;
+    const struct reading *reading = &examiner_read(&examiner, &launch, S("script"))->reading;
     VEC_EACH (lead, reading->leads)
         str_concat(arena, lead->text, lead->launch.code);
     VEC_EACH (gap, reading->gaps)

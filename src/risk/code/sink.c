@@ -2,6 +2,7 @@
  * everything becomes a sink that waits for the flow graph. */
 #include "base/path.h"
 #include "risk/code/script.h"
+#include "risk/language.h"
 
 enum {
     ANY_DECODED = MARK_DECODED | MARK_DECODED_PART,
@@ -66,7 +67,7 @@ static struct str unquoted(struct str word)
 static bool is_interpreter(struct script *script, struct str program)
 {
     return reading_spend(script->reading, COST_OF_COMMAND) &&
-           interpreter_language(script->signatures, program) != LANGUAGE_UNKNOWN;
+           language_of_interpreter(script->signatures, program) != LANGUAGE_UNKNOWN;
 }
 
 /* Looks for written files among the programs and scripts of a command. True if the command ends

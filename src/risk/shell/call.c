@@ -1,5 +1,6 @@
 /* Finding out what a command's name stands for, and handing it to the roles that it has. */
 #include "risk/shell/call.h"
+#include "risk/language.h"
 
 #include "base/path.h"
 
@@ -242,7 +243,7 @@ static const struct program *program_named(struct run *run, struct str name)
     if (program->is_known)
         return program;
     program->is_known = true;
-    program->language = interpreter_language(run->signatures, name);
+    program->language = language_of_interpreter(run->signatures, name);
     program->stanzas = program->language ? stanzas_of_interpreter(scan, name, program->language)
                                          : stanzas_named(scan, name);
     return program;

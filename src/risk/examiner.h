@@ -1,6 +1,6 @@
 /* Reads each launch once for the whole scan, however many handoffs reach it. */
-#ifndef REPOGUARD_RISK_EXAMINED_H
-#define REPOGUARD_RISK_EXAMINED_H
+#ifndef REPOGUARD_RISK_EXAMINER_H
+#define REPOGUARD_RISK_EXAMINER_H
 
 #include "risk/reading.h"
 
@@ -17,7 +17,7 @@ struct examiner {
 };
 
 /* The identity is that of launch_identity. */
-struct examined *examine_launch(struct examiner *examiner, const struct launch *launch,
-                                struct str identity);
+struct examined *examiner_read(struct examiner *examiner, const struct launch *launch,
+                               struct str identity);
 
 #endif

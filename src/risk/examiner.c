@@ -1,4 +1,4 @@
-#include "risk/examined.h"
+#include "risk/examiner.h"
 
 #include "base/digest.h"
 #include "base/limits.h"
@@ -60,7 +60,7 @@ static bool is_native(const struct reading *reading)
 {
     enum language language = reading->launch.language;
     return (language == LANGUAGE_OTHER || (!language && !reading->launch.code.len)) &&
-           content_is_native(reading->text);
+           language_is_native(reading->text);
 }
 
 static struct source load_source(struct scan *scan, const struct launch *launch)
@@ -133,8 +133,8 @@ static void fill(struct examiner *examiner, struct examined *examined)
     }
 }
 
-struct examined *examine_launch(struct examiner *examiner, const struct launch *launch,
-                                struct str identity)
+struct examined *examiner_read(struct examiner *examiner, const struct launch *launch,
+                               struct str identity)
 {
     struct examined *examined =
         MAP_ENSURE(examiner->scan->arena, &examiner->by_identity, identity, struct examined);
