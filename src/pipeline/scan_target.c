@@ -2,10 +2,9 @@
 
 #include "base/buf.h"
 #include "base/limits.h"
-#include "parse/encoding.h"
 #include "pipeline/answer.h"
 #include "pipeline/examine.h"
-#include "tree/target.h"
+#include "pipeline/target_worker.h"
 
 #include <string.h>
 
@@ -40,21 +39,6 @@ static struct str scan_in_worker(struct arena *arena, void *payload)
     return answer_of_report(arena, &report);
 }
 
-static bool run_worker(struct worker_result *result, struct arena *arena, struct scan_job *job)
-{
-    const int readable[] = {job->target->fd, job->target->outside_git_fd};
-    encoding_prepare();
-    return worker_run(result, arena,
-                      &(struct worker_job){
-                          .run = scan_in_worker,
-                          .payload = job,
-                          .grants = {.readable = readable, .readable_count = COUNT_OF(readable)},
-                          .activity = "Scanning",
-                          .seconds = LIMIT_WORKER_SECONDS,
-                          .answer_limit = LIMIT_REPORT_BYTES,
-                      });
-}
-
 bool scan_target(struct report *report, struct str *error, struct arena *arena,
                  const struct scan_request *request)
 {
@@ -66,7 +50,12 @@ bool scan_target(struct report *report, struct str *error, struct arena *arena,
         return false;
     }
     struct worker_result result;
-    bool began = run_worker(&result, arena, &(struct scan_job){&target, request});
+    bool began =
+        target_worker_run(&result, arena, &target,
+                          (struct worker_job){.run = scan_in_worker,
+                                              .payload = &(struct scan_job){&target, request},
+                                              .activity = "Scanning",
+                                              .seconds = LIMIT_WORKER_SECONDS});
     target_close(&target);
     if (!began || str_take(&result.answer, REFUSAL)) {
         struct str reason = began ? result.answer : result.problem.detail;

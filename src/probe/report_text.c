@@ -86,16 +86,10 @@ static void add_route(struct page *page, const struct audit *audit, const struct
                        str_format(arena, "To close it: %s.", advice_for(route)->layer));
 }
 
-static void add_heading(struct page *page, struct str heading)
-{
-    page_blank_line(page);
-    page_paragraph(page, 0, INK_STRONG, heading);
-}
-
 static void add_environment(struct page *page, const struct audit *audit)
 {
     if (audit->environment.count)
-        add_heading(page, S("Environment"));
+        page_heading(page, S("Environment"));
     VEC_EACH (fact, audit->environment) {
         page_open(page, S("  "), S("    "));
         page_say(page, INK_PLAIN, str_format(page->arena, "%s:", fact->name));
@@ -108,10 +102,10 @@ static void add_tests(struct page *page, const struct audit *audit, const struct
 {
     struct strs untested = routes_that_are(audit, SHOWS_UNKNOWN);
     if (untested.count)
-        add_heading(page, view->target.len
-                              ? S("To test the rest, run 'repoguard sandbox' inside, if its owner "
-                                  "agrees")
-                              : S("To test the rest, if the sandbox's owner agrees"));
+        page_heading(page, view->target.len
+                               ? S("To test the rest, run 'repoguard sandbox' inside, if its owner "
+                                   "agrees")
+                               : S("To test the rest, if the sandbox's owner agrees"));
     VEC_EACH (name, untested)
         page_definition(page, MEANING_COLUMN, *name,
                         str_from(advice_for(route_named(*name))->test));
@@ -119,7 +113,7 @@ static void add_tests(struct page *page, const struct audit *audit, const struct
 
 static void add_manual_checks(struct page *page)
 {
-    add_heading(page, S("To check by hand"));
+    page_heading(page, S("To check by hand"));
     for (const char *const *check = advice_manual_checks; *check; check++) {
         page_open(page, S("  - "), S("    "));
         page_say(page, INK_PLAIN, str_from(*check));
@@ -131,6 +125,13 @@ void audit_write_text(struct buf *out, const struct audit *audit, const struct a
 {
     struct page page = page_on(out, view->style);
     add_headline(&page, audit, view);
+    if (view->target.len && !audit->evidence.count) {
+        page_blank_line(&page);
+        page_paragraph(&page, 0, INK_PLAIN,
+                       S("It declares no container and no sandbox for an agent. To test one that "
+                         "you provide, run 'repoguard sandbox' inside it."));
+        return;
+    }
     for (enum route route = ROUTE_NETWORK; route < ROUTE_COUNT; route++)
         add_route(&page, audit, view, route);
     add_environment(&page, audit);

@@ -78,7 +78,7 @@ TEST(no_declaration_closes_nothing)
 {
     struct str said = declared(project_with("notes", "a"), "");
     assert_contains(said, "0 closed");
-    assert_contains(said, "no declaration was found");
+    assert_contains(said, "It declares no container");
 }
 
 TEST(mistakes_are_usage_errors)

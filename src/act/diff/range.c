@@ -94,6 +94,8 @@ static bool resolve(struct str *commit, struct str *error, const struct plumbing
     *commit = commit_named(git, name);
     const char *fix =
         clone->is_shallow ? "fetch it. Also, " SHALLOW_FIX : "check the name, or fetch it";
+    if (str_contains(name, S("..")))
+        fix = "give a range's two ends as --base and --head";
     return commit->len ||
            refuse(error, str_format(git->arena, "'%.*s' names no commit in this repository; %s",
                                     STR_ARG(name), fix));

@@ -1,5 +1,6 @@
 #include "act/git/become.h"
 
+#include "act/argv.h"
 #include "base/buf.h"
 #include "base/path.h"
 #include "tree/system.h"
@@ -34,17 +35,16 @@ static bool set_variable(struct arena *arena, struct str name, struct str value)
     return setenv(str_cstring(arena, name), str_cstring(arena, value), true) == 0;
 }
 
-static char *const *argument_vector(struct arena *arena, const struct git_invocation *invocation,
-                                    const struct git_words *words)
+static struct strs command_line(struct arena *arena, const struct git_invocation *invocation,
+                                const struct git_words *words)
 {
     const struct strs parts[] = {words->options, invocation->args, words->command};
-    VEC(const char *) vector = {0};
-    VEC_PUSH(arena, &vector, "git");
+    struct strs line = {0};
+    VEC_PUSH(arena, &line, S("git"));
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         VEC_EACH (word, parts[i])
-            VEC_PUSH(arena, &vector, str_cstring(arena, *word));
-    VEC_PUSH(arena, &vector, NULL);
-    return (char *const *)vector.items;
+            VEC_PUSH(arena, &line, *word);
+    return line;
 }
 
 struct str git_become(struct arena *arena, const struct git_invocation *invocation,
@@ -57,6 +57,6 @@ struct str git_become(struct arena *arena, const struct git_invocation *invocati
     VEC_EACH (variable, invocation->env)
         is_ready = is_ready && set_variable(arena, variable->name, variable->value);
     if (is_ready)
-        execvp("git", argument_vector(arena, invocation, words));
+        execvp("git", argv_of(arena, command_line(arena, invocation, words)));
     return str_format(arena, "cannot run git: %s", strerror(errno));
 }

@@ -4,9 +4,7 @@
 #include "act/git/overrides.h"
 #include "act/git/plan_json.h"
 #include "base/limits.h"
-#include "base/worker.h"
-#include "parse/encoding.h"
-#include "tree/target.h"
+#include "pipeline/target_worker.h"
 
 #include <string.h>
 
@@ -24,21 +22,6 @@ static struct str plan_in_worker(struct arena *arena, void *payload)
     struct str answer = git_plan_to_json(arena, &plan);
     tree_close(tree);
     return answer;
-}
-
-static bool run_planner(struct worker_result *result, struct arena *arena, struct plan_job *job)
-{
-    const int readable[] = {job->target.fd, job->target.outside_git_fd};
-    struct worker_job work = {
-        .run = plan_in_worker,
-        .payload = job,
-        .grants = {.readable = readable, .readable_count = COUNT_OF(readable)},
-        .activity = "Reading git's settings",
-        .seconds = LIMIT_WORKER_SECONDS,
-        .answer_limit = LIMIT_REPORT_BYTES,
-    };
-    encoding_prepare();
-    return worker_run(result, arena, &work);
 }
 
 /* A worker that gave no plan may have left anything unseen. */
@@ -65,7 +48,11 @@ static bool plan_folder(struct git_plan *plan, struct str *error, struct arena *
         return false;
     }
     struct worker_result result;
-    bool began = run_planner(&result, arena, &job);
+    bool began = target_worker_run(&result, arena, &job.target,
+                                   (struct worker_job){.run = plan_in_worker,
+                                                       .payload = &job,
+                                                       .activity = "Reading git's settings",
+                                                       .seconds = LIMIT_WORKER_SECONDS});
     target_close(&job.target);
     if (began)
         *plan = plan_from(arena, signatures, &result);

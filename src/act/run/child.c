@@ -1,5 +1,6 @@
 #include "act/run/child.h"
 
+#include "act/argv.h"
 #include "base/fatal.h"
 #include "base/file.h"
 
@@ -45,14 +46,6 @@ static void pass_signals_to(pid_t child, const sigset_t *mask)
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         sigaction(passed_signals[i], &action, NULL);
     sigprocmask(SIG_SETMASK, mask, NULL);
-}
-
-static char *const *argument_vector(struct arena *arena, struct strs command)
-{
-    const char **vector = arena_alloc(arena, command.count + 1, sizeof *vector);
-    for (size_t i = 0; i < command.count; i++)
-        vector[i] = str_cstring(arena, command.items[i]);
-    return (char *const *)vector;
 }
 
 /* Returns 0 or an errno. The pipe closes unused if the command starts, and else carries why not. */
@@ -119,7 +112,7 @@ int child_run(int *status, struct arena *arena, struct strs command)
     sigset_t mask;
     block_passed_signals(&mask);
     pid_t child = -1;
-    int failure = start(&child, argument_vector(arena, command), &mask);
+    int failure = start(&child, argv_of(arena, command), &mask);
     if (failure)
         return failure;
     pass_signals_to(child, &mask);

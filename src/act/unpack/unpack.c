@@ -5,11 +5,9 @@
 #include "base/fatal.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "base/worker.h"
-#include "parse/encoding.h"
 #include "pipeline/examine.h"
+#include "pipeline/target_worker.h"
 #include "tree/archive.h"
-#include "tree/target.h"
 
 #include <errno.h>
 #include <string.h>
@@ -93,16 +91,13 @@ static struct str copy_in_worker(struct arena *arena, void *payload)
 /* This and the functions below return why they failed, or nothing. */
 static struct str fill_stage(struct job *job)
 {
-    const int readable[] = {job->source.fd, job->source.outside_git_fd};
     struct worker_result result;
-    encoding_prepare();
-    worker_run(&result, job->arena,
-               &(struct worker_job){.run = copy_in_worker,
-                                    .payload = job,
-                                    .grants = {readable, COUNT_OF(readable), &job->stage.fd},
-                                    .activity = "Unpacking",
-                                    .seconds = LIMIT_UNPACK_SECONDS,
-                                    .answer_limit = LIMIT_REPORT_BYTES});
+    target_worker_run(&result, job->arena, &job->source,
+                      (struct worker_job){.run = copy_in_worker,
+                                          .payload = job,
+                                          .grants.writable = &job->stage.fd,
+                                          .activity = "Unpacking",
+                                          .seconds = LIMIT_UNPACK_SECONDS});
     if (result.problem.cause)
         return result.problem.detail;
     if (*interrupted || !omissions_read(&job->omissions, job->arena, result.answer))
@@ -126,7 +121,7 @@ static struct str destination_failure(const struct job *job, int error)
 
 static bool lies_within(struct str path, struct str folder)
 {
-    return folder.len && (str_is(folder, "/") || path_within(path, folder));
+    return folder.len && path_within(path, folder);
 }
 
 static void discard_stage(void *stage)

@@ -202,8 +202,11 @@ static bool listen_at(struct str *error, int *fd, struct arena *arena, const uni
 {
     int failure = wire_listen(fd, address, type);
     struct str where = address_text(arena, address);
+    const char *hint =
+        type == SOCK_DGRAM ? "; try another --dns-port" : "; try another --http-port";
     if (failure)
-        *error = str_format(arena, "cannot listen on %.*s: %s", STR_ARG(where), strerror(failure));
+        *error = str_format(arena, "cannot listen on %.*s: %s%s", STR_ARG(where), strerror(failure),
+                            failure == EACCES || failure == EADDRINUSE ? hint : "");
     return !failure;
 }
 

@@ -32,8 +32,7 @@ static void add_backing(struct strs *places, const struct look *look, struct str
 {
     const struct look_mount *best = NULL;
     VEC_EACH (mount, look->mounts)
-        if ((str_is(mount->point, "/") || path_within(path, mount->point)) &&
-            (!best || mount->point.len >= best->point.len))
+        if (path_within(path, mount->point) && (!best || mount->point.len >= best->point.len))
             best = mount;
     if (best)
         VEC_PUSH(look->arena, places, described(look, path, best));
