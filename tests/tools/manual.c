@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 enum {
@@ -77,7 +78,7 @@ static void add_title(struct buf *out, const struct command *command)
     struct str name = page_name(command);
     buf_add(out, S(".\\\" Made by `make generate` from the tables in src/cli. Do not edit.\n.TH "));
     for (size_t i = 0; i < name.len; i++)
-        buf_add_byte(out, char_is_letter(name.ptr[i]) ? (char)(name.ptr[i] - 'a' + 'A') : '-');
+        buf_add_byte(out, (char)toupper((unsigned char)name.ptr[i]));
     buf_add(out, S(" 1 " REPOGUARD_VERSION_DATE " \"repoguard " REPOGUARD_VERSION "\" \"\"\n"
                    ".nh\n.ad l\n.SH NAME\n"));
     struct str summary = str_from(command->name ? command->summary : program_summary);
