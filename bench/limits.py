@@ -72,8 +72,8 @@ def print_row(case: Case, result: Result) -> None:
     named = "-" if not case.limit else "yes" if names_limit(case, result) else "no"
     found = faults(case, result)
     figures = f"{result.seconds:.2f}", result.peak_bytes // MEBIBYTE
-    row = ROW.format(case.name, case.limit or "-", *figures, named, result.verdict, ", ".join(found))
-    print(row.rstrip(), flush=True)
+    cells = case.name, case.limit or "-", *figures, named, result.verdict, ", ".join(found)
+    print(ROW.format(*cells).rstrip(), flush=True)
     for gap in result.gaps[:3] if found else []:
         print(f"    {gap[:200]}", flush=True)
 

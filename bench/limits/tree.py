@@ -92,8 +92,8 @@ def glob_work_on_long_names(root: Path) -> Path:
     return write_tar(root / "a.tar", files + links)
 
 
-@past("LIMIT_GLOB_WORK")
-def one_folder_of_settings_under_many_names(root: Path) -> Path:
+@past("LIMIT_CLAIMS")
+def settings_under_many_names(root: Path) -> Path:
     files = [tar_member(f"shared/{i}.md", b"Be brief.") for i in range(1000)]
     links = [tar_member(f"{i}/.claude/commands", link="../../shared") for i in range(1000)]
     return write_tar(root / "a.tar", files + links)
