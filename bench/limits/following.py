@@ -64,6 +64,25 @@ def python_scripts(root: Path) -> None:
 
 
 @past("LIMIT_FOLLOW_WORK")
+def javascript_long_names(root: Path) -> None:
+    scripts(root, "node", "js", "a" + repeated(".s()", 3 * MEBIBYTE), 8)
+
+
+@past("LIMIT_FOLLOW_WORK")
+def python_known_calls(root: Path) -> None:
+    hooks(root, (f"python {file}.py" for file in range(16)))
+    for file in range(16):
+        write(root / f"{file}.py", "".join(f"a{file}_{n}.get()\n" for n in range(300_000)))
+
+
+@past("LIMIT_FOLLOW_WORK")
+def python_imports(root: Path) -> None:
+    hooks(root, (f"python {file}.py" for file in range(16)))
+    for file in range(16):
+        write(root / f"{file}.py", "".join(f"import a{file}_{n}\n" for n in range(300_000)))
+
+
+@past("LIMIT_FOLLOW_WORK")
 def shell_line(root: Path) -> None:
     scripts(root, "sh", "sh", repeated("a b;"))
 
@@ -93,7 +112,7 @@ def other_language(root: Path) -> None:
     scripts(root, "ruby", "rb", repeated('a "b"\n'), 3)
 
 
-@past("LIMIT_FOLLOW_WORK")
+@past("LIMIT_READ_BYTES")
 def comments(root: Path) -> None:
     scripts(root, "sh", "sh", repeated("# a\n"), 17)
 

@@ -157,7 +157,7 @@
 #define LIMIT_SCAN_STEPS ((size_t)2000000)
 /* Reading all the code that one scan reaches. A byte counts about twice; risk/reading.h has the
  * rest. */
-#define LIMIT_FOLLOW_WORK (320 * MEBIBYTE)
+#define LIMIT_FOLLOW_WORK (448 * MEBIBYTE)
 /* Bytes that one shell script's calls, variables and `eval` make repoguard go through again. */
 #define LIMIT_SHELL_WORK (64 * MEBIBYTE)
 /* PCRE2's match limit for one attempt of one pattern. */

@@ -77,6 +77,7 @@ static struct stanzas stanzas_for(struct script *script, struct glossary *glossa
     const struct stanzas *known = map_get(&glossary->fitting, name);
     if (known)
         return *known;
+    reading_spend(script->reading, name.len / 2);
     bool may_fit[GROUP_COUNT], any_may_fit = false;
     for (enum group group = 0; group < GROUP_COUNT; group++) {
         may_fit[group] = matches(script, &glossary->any_of[group], name);

@@ -1,8 +1,8 @@
 /* Finding out what a command's name stands for, and handing it to the roles that it has. */
 #include "risk/shell/call.h"
-#include "risk/language.h"
 
 #include "base/path.h"
+#include "risk/language.h"
 
 /* Finding the stanzas of a name that has not been seen. */
 enum {
