@@ -37,8 +37,7 @@ static void add_variable(struct buf *out, struct str *rest)
 static void skip_heading(struct str *line, struct arena *arena)
 {
     for (size_t skipped = 0;;) {
-        while (char_in(str_at(*line, 0), "@() \t"))
-            *line = str_skip(*line, 1);
+        *line = str_skip(*line, str_span(*line, "@() \t"));
         struct str word, rest = *line;
         if (!str_next_word(&word, &rest))
             return;
@@ -65,14 +64,12 @@ static bool add_assignment(struct buf *out, struct str *line)
         return false;
     struct str rest = str_skip(*line, S("set ").len);
     str_take(&rest, S("\""));
-    size_t end = 0;
-    while (char_is_word(str_at(rest, end)))
-        end++;
-    if (!end || str_at(rest, end) != '=')
+    struct str name = str_take_name(&rest, "");
+    if (!name.len || !str_take(&rest, S("=")))
         return false;
-    add_name(out, str_head(rest, end));
+    add_name(out, name);
     buf_add(out, S("=\""));
-    *line = str_skip(rest, end + 1);
+    *line = rest;
     return true;
 }
 
@@ -113,8 +110,7 @@ struct str batch_as_shell(struct arena *arena, struct str text)
              line.len && line.ptr[0] != ':' && !str_starts_nocase(line, S("rem "));
              skip_heading(&line, arena)) {
             add_command(&out, &line);
-            for (; char_in(str_at(line, 0), "&|"); line = str_skip(line, 1))
-                buf_add_byte(&out, line.ptr[0]);
+            buf_add(&out, str_take_head(&line, str_span(line, "&|")));
         }
     return buf_str(&out);
 }

@@ -82,13 +82,12 @@ static void expect(struct parser *parser, struct str token)
 /* Word characters, and those of `others`; at least one. */
 static struct str take_word(struct parser *parser, const char *others)
 {
-    size_t start = skip_space(parser), end = start;
-    while (char_is_word(str_at(parser->text, end)) || char_in(str_at(parser->text, end), others))
-        end++;
-    parser->at = end;
-    if (end == start)
+    struct str rest = str_skip(parser->text, skip_space(parser));
+    struct str word = str_take_name(&rest, others);
+    parser->at += word.len;
+    if (!word.len)
         fail_syntax(parser);
-    return str_slice(parser->text, start, end);
+    return word;
 }
 
 static struct expression *new_node(struct parser *parser, enum expression_kind kind,

@@ -50,20 +50,9 @@ static struct str discarded(struct parser *parser, struct str value)
     return apply(parser, "info", value);
 }
 
-static struct str take_name(struct str *rest)
-{
-    size_t length = 0;
-    while (char_is_word(str_at(*rest, length)) || str_at(*rest, length) == '-')
-        length++;
-    struct str name = str_head(*rest, length);
-    *rest = str_skip(*rest, length);
-    return name;
-}
-
 static void skip_space(struct str *rest)
 {
-    while (char_is_space(str_at(*rest, 0)))
-        *rest = str_skip(*rest, 1);
+    *rest = str_skip(*rest, str_span(*rest, " \t\r\n"));
 }
 
 static void take_literal_byte(struct buf *out, struct str *rest)
@@ -107,11 +96,11 @@ static char take_else(struct parser *parser)
 {
     struct str rest = parser->rest;
     skip_space(&rest);
-    if (!str_is(take_name(&rest), "else"))
+    if (!str_is(str_take_name(&rest, "-"), "else"))
         return '\0';
     skip_space(&rest);
     char next = str_at(rest, 0);
-    if (!str_take(&rest, S("{")) && !str_is(take_name(&rest), "if"))
+    if (!str_take(&rest, S("{")) && !str_is(str_take_name(&rest, "-"), "if"))
         return '\0';
     parser->rest = rest;
     return next;
@@ -172,7 +161,7 @@ static struct str parse_piece(struct parser *parser)
     if (char_in(first, "'\"`"))
         return parse_quoted(parser);
     if (char_is_word(first))
-        return parse_named(parser, take_name(rest));
+        return parse_named(parser, str_take_name(rest, "-"));
     if (str_take(rest, S("\\\n")) || str_take(rest, S("\\\r\n")))
         return S("");
     *rest = str_skip(*rest, first == '#' ? str_find_byte(*rest, '\n') : 1);
@@ -242,7 +231,7 @@ static void parse_item(struct parser *parser)
     bool is_alias = str_take(rest, S("alias "));
     str_take(rest, S("export "));
     str_take(rest, S("@"));
-    struct str name = take_name(rest), after = *rest;
+    struct str name = str_take_name(rest, "-"), after = *rest;
     if (!name.len)
         return;
     skip_space(&after);

@@ -1,36 +1,20 @@
 #include "parse/powershell.h"
 
-static struct str take(struct str *rest, size_t count)
-{
-    struct str taken = str_head(*rest, count);
-    *rest = str_skip(*rest, count);
-    return taken;
-}
-
 void powershell_skip(struct str *rest, bool lines)
 {
     for (;;) {
         char c = str_at(*rest, 0);
         if (str_take(rest, S("<#"))) {
-            take(rest, str_find(*rest, S("#>")));
-            take(rest, 2);
+            str_take_head(rest, str_find(*rest, S("#>")));
+            str_take_head(rest, 2);
         } else if (c == '#') {
-            while (rest->len && !char_in(rest->ptr[0], "\r\n"))
-                take(rest, 1);
+            str_take_head(rest, str_span_until(*rest, "\r\n"));
         } else if (char_is_space(c) && (lines || !char_in(c, "\r\n"))) {
-            take(rest, 1);
+            str_take_head(rest, 1);
         } else if (!str_take(rest, S("`\n")) && !str_take(rest, S("`\r\n"))) {
             return;
         }
     }
-}
-
-struct str powershell_take_name(struct str *rest)
-{
-    size_t length = 0;
-    while (char_is_word(str_at(*rest, length)))
-        length++;
-    return take(rest, length);
 }
 
 struct str powershell_take_variable(struct str *rest)
@@ -40,10 +24,10 @@ struct str powershell_take_variable(struct str *rest)
         str_cut(&name, rest, *rest, '}');
         return name;
     }
-    powershell_take_name(rest);
+    str_take_name(rest, "");
     if (str_at(*rest, 0) == ':' && char_is_word(str_at(*rest, 1))) {
-        take(rest, 1);
-        powershell_take_name(rest);
+        str_take_head(rest, 1);
+        str_take_name(rest, "");
     }
     return str_head(start, start.len - rest->len);
 }
@@ -53,7 +37,7 @@ struct str powershell_take_type(struct str *rest)
     size_t length = 1;
     for (size_t depth = 1; depth && length < rest->len && rest->ptr[length] != '\n'; length++)
         depth = depth + (rest->ptr[length] == '[') - (rest->ptr[length] == ']');
-    return str_slice(take(rest, length), 1, length - 1);
+    return str_slice(str_take_head(rest, length), 1, length - 1);
 }
 
 struct str powershell_take_quote(struct str *rest)
@@ -62,5 +46,5 @@ struct str powershell_take_quote(struct str *rest)
         return S("\n'@");
     if (str_take(rest, S("@\"")))
         return S("\n\"@");
-    return take(rest, char_in(str_at(*rest, 0), "'\""));
+    return str_take_head(rest, char_in(str_at(*rest, 0), "'\""));
 }

@@ -10,7 +10,6 @@ void powershell_skip(struct str *rest, bool lines);
 
 /* The name after a `$`, with any braces taken off, and a scope or drive left on. */
 struct str powershell_take_variable(struct str *rest);
-struct str powershell_take_name(struct str *rest);
 /* The inside of the `[...]` at the start. */
 struct str powershell_take_type(struct str *rest);
 

@@ -91,14 +91,12 @@ void shell_skip_lines(struct shell_parser *parser)
 
 struct str shell_assigned_name(struct str word)
 {
-    size_t length = 0;
-    while (char_is_word(str_at(word, length)))
-        length++;
-    struct str rest = str_skip(word, length), subscript;
+    struct str rest = word, subscript;
+    struct str name = str_take_name(&rest, "");
     if (str_at(rest, 0) == '[')
         str_cut(&subscript, &rest, rest, ']');
     bool assigns = str_starts(rest, S("=")) || str_starts(rest, S("+="));
-    return assigns && !char_is_digit(str_at(word, 0)) ? str_head(word, length) : S("");
+    return assigns && !char_is_digit(str_at(word, 0)) ? name : S("");
 }
 
 static bool take_number(uint32_t *number, struct str *text, int base, size_t most_digits)

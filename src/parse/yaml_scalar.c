@@ -5,11 +5,7 @@
 
 static bool take_digits(struct str *rest)
 {
-    size_t count = 0;
-    while (char_is_digit(str_at(*rest, count)))
-        count++;
-    *rest = str_skip(*rest, count);
-    return count > 0;
+    return str_take_head(rest, str_span(*rest, "0123456789")).len > 0;
 }
 
 static bool take_one_of(struct str *rest, const char *set)

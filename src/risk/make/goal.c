@@ -41,8 +41,7 @@ static bool may_stay_open(struct str line)
 /* Each line has a shell of its own, so its `cd` does not last. */
 static void add_line(struct buf *script, struct str line)
 {
-    while (char_in(str_at(line, 0), "@-+ \t"))
-        line = str_skip(line, 1);
+    line = str_skip(line, str_span(line, "@-+ \t"));
     bool apart = str_contains(line, S("cd ")) && !str_contains(line, S("#"));
     buf_format(script, apart ? "( %.*s )\n" : "%.*s\n", STR_ARG(line));
 }

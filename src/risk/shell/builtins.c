@@ -81,8 +81,7 @@ static struct strs add_formatted(struct run *run, struct buf *out, struct str fo
 {
     for (struct str text; str_cut(&text, &format, format, '%') || text.len;) {
         run_print(run, out, expand_escapes(run, text));
-        while (char_in(str_at(format, 0), "-+ #.0123456789"))
-            format = str_skip(format, 1);
+        format = str_skip(format, str_span(format, "-+ #.0123456789"));
         char conversion = str_at(format, 0);
         format = str_skip(format, 1);
         if (conversion == '%') {

@@ -73,7 +73,7 @@ static void define_function(struct walker *walker)
 
 static bool walk_keyword(struct str *value, struct walker *walker)
 {
-    struct str rest = walker->rest, word = str_lower(walker->arena, powershell_take_name(&rest));
+    struct str rest = walker->rest, word = str_lower(walker->arena, str_take_name(&rest, ""));
     if (char_in(str_at(rest, 0), "-./\\") ||
         !signatures_listed(walker->run->signatures, "powershell-keywords", word))
         return false;

@@ -113,7 +113,7 @@ static struct str walk_members(struct walker *walker, struct str value)
             break;
         struct str closer = powershell_take_quote(&walker->rest);
         struct str name =
-            closer.len ? powershell_text(walker, closer) : powershell_take_name(&walker->rest);
+            closer.len ? powershell_text(walker, closer) : str_take_name(&walker->rest, "");
         if (str_take(&walker->rest, S("(")))
             value = walk_method(walker, value, name);
     }
@@ -206,7 +206,7 @@ struct str powershell_expression(struct walker *walker)
             advance(walker);
             powershell_skip(&walker->rest, true);
         } else if (str_take(&walker->rest, S("-"))) {
-            powershell_take_name(&walker->rest);
+            str_take_name(&walker->rest, "");
         } else if (!walk_assignment(walker)) {
             size_t before = walker->rest.len;
             run_print(walker->run, &value, powershell_primary(walker));

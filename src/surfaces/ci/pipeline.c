@@ -94,14 +94,9 @@ struct doc *ci_pipeline_empty_copy(struct ci_pipeline *pipeline, const struct do
     return copy;
 }
 
-static struct str take_run(struct str *text, const char *marks, bool words)
+static void skip_any(struct str *text, const char *bytes)
 {
-    size_t length = 0;
-    while (char_in(str_at(*text, length), marks) || (words && char_is_word(str_at(*text, length))))
-        length++;
-    struct str run = str_head(*text, length);
-    *text = str_skip(*text, length);
-    return run;
+    *text = str_skip(*text, str_span(*text, bytes));
 }
 
 bool ci_placeholder_next(struct str *name, struct str *whole, struct str *rest,
@@ -111,14 +106,14 @@ bool ci_placeholder_next(struct str *name, struct str *whole, struct str *rest,
         struct str start = str_skip(*rest, at);
         *rest = str_skip(start, form->opener.len);
         struct str inside = *rest;
-        take_run(&inside, " \t", false);
+        skip_any(&inside, " \t");
         if (!str_take(&inside, form->prefix))
             continue;
-        take_run(&inside, ".['", false);
-        *name = take_run(&inside, form->closer.len ? ".-" : "", true);
-        take_run(&inside, "' \t", false);
+        skip_any(&inside, ".['");
+        *name = str_take_name(&inside, form->closer.len ? ".-" : "");
+        skip_any(&inside, "' \t");
         if (!str_starts(inside, form->closer) && str_take(&inside, S("]")))
-            take_run(&inside, " \t", false);
+            skip_any(&inside, " \t");
         if (name->len && str_take(&inside, form->closer)) {
             *whole = str_head(start, start.len - inside.len);
             *rest = inside;

@@ -70,12 +70,10 @@ static struct ci_value text_in_line(const struct ci_visit *visit, const struct m
                                     struct str line)
 {
     size_t at = str_find(line, S("process.env."));
-    struct str name = str_skip(str_skip(line, at), S("process.env.").len);
-    size_t length = 0;
-    while (char_is_word(str_at(name, length)))
-        length++;
+    struct str rest = str_skip(str_skip(line, at), S("process.env.").len);
+    struct str name = str_take_name(&rest, "");
     const struct ci_binding *variable =
-        length ? map_get(environment, str_lower(visit->scratch, str_head(name, length))) : NULL;
+        name.len ? map_get(environment, str_lower(visit->scratch, name)) : NULL;
     if (variable && ci_is_outsider_text(variable->value))
         return variable->value;
     if (visit->job->trigger->by_outsider &&

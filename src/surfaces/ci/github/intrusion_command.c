@@ -137,7 +137,7 @@ static struct ci_value filter(const struct ci_call *call)
 static struct ci_value print(const struct ci_call *call)
 {
     struct ci_value output = call->arguments;
-    if (str_starts(output.text, S("-")))
+    if (str_at(output.text, 0) == '-')
         output.text = str_skip(output.text, str_find_byte(output.text, ' ') + 1);
     struct str old_form = output.text;
     if (str_take(&old_form, S("::set-output name="))) {
@@ -146,7 +146,7 @@ static struct ci_value print(const struct ci_call *call)
                                 str_head(old_form, str_find_byte(old_form, ':')), S("=$"));
         ci_script_write(call->script, S("$GITHUB_OUTPUT"), named);
     }
-    if (str_starts(output.text, S("%")))
+    if (str_at(output.text, 0) == '%')
         output.text = S("$");
     return output;
 }
