@@ -10,6 +10,10 @@ FOR_LINUX := $(if $(PORTABLE),,$(filter Linux,$(shell uname -s)))
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+# NAME = $(call remember,NAME,VALUE) works a value out on first use, and keeps it. So the compiler
+# and pkg-config are asked once, and in `make deps check` only after they have been installed.
+remember = $(eval $(1) := $$(2))$(2)
+
 include mk/hardening.mk
 include mk/libraries.mk
 include mk/manual.mk

@@ -13,12 +13,11 @@ TOOL_PACKAGES := gcc libc6-dev pkg-config git zip
 modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
-# Asked on first use and then remembered, so that `make deps check` sees what it has just installed.
-remember = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
-LIBRARY_CFLAGS = $(call remember,LIBRARY_CFLAGS,--cflags $(call modules,$(LIBRARIES)))
-LIBRARY_LIBS = $(call remember,LIBRARY_LIBS,--libs $(call modules,$(LIBRARIES)))
-TEST_CFLAGS = $(call remember,TEST_CFLAGS,--cflags $(call modules,$(TEST_LIBRARIES)))
-TEST_LIBS = $(call remember,TEST_LIBS,--libs $(call modules,$(TEST_LIBRARIES)))
+ask = $(shell $(PKG_CONFIG) $(1) $(call modules,$(2)))
+LIBRARY_CFLAGS = $(call remember,LIBRARY_CFLAGS,$(call ask,--cflags,$(LIBRARIES)))
+LIBRARY_LIBS = $(call remember,LIBRARY_LIBS,$(call ask,--libs,$(LIBRARIES)))
+TEST_CFLAGS = $(call remember,TEST_CFLAGS,$(call ask,--cflags,$(TEST_LIBRARIES)))
+TEST_LIBS = $(call remember,TEST_LIBS,$(call ask,--libs,$(TEST_LIBRARIES)))
 
 .PHONY: libraries test-libraries
 

@@ -13,13 +13,13 @@ PROBE_OBJECTS := $(PROBE_SOURCES:%.c=$(BUILD)/static/%.o)
 
 probe: $(BUILD)/repoguard-probe
 
-$(BUILD)/repoguard-probe: HARDENING := $(PLAIN_HARDENING)
+$(BUILD)/repoguard-probe: HARDENING = $(PLAIN_HARDENING)
 $(BUILD)/repoguard-probe: LIBRARY_CFLAGS :=
 $(BUILD)/repoguard-probe: POSITION_INDEPENDENT :=
 $(BUILD)/repoguard-probe: $(PROBE_OBJECTS) $(BUILD)/inputs
 	@$(LINK) -static -s -o $@ $(PROBE_OBJECTS)
 
-$(BUILD)/static/%.o: %.c
+$(BUILD)/static/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@echo "compile $< for the probe"
 	@$(COMPILE) -c -o $@ $<
