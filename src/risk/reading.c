@@ -97,20 +97,6 @@ void reading_lead(struct reading *reading, struct launch launch, size_t offset, 
                  (struct lead){launch, key, line_at(reading, offset), for_people(arena, text)});
 }
 
-bool reading_lead_to_path(struct reading *reading, struct launch launch, struct str path,
-                          size_t offset, struct str text)
-{
-    struct lookup lookup = tree_lookup(reading->scan->tree, launch.folder, path);
-    bool found = false;
-    launch.code = S("");
-    VEC_EACH (file, lookup.found) {
-        launch.file = *file;
-        found = found || file->node->kind != NODE_FOLDER;
-        reading_lead(reading, launch, offset, text);
-    }
-    return found;
-}
-
 /* One gap for each cause is enough to say that the file was not understood in full. */
 static bool has_gap(const struct reading *reading, enum cause cause)
 {

@@ -59,10 +59,6 @@ struct launch reading_launch(struct reading *reading, size_t offset);
  * dependencies, and reports files that cannot be read. */
 void reading_lead(struct reading *reading, struct launch launch, size_t offset, struct str text);
 
-/* Looks a path up from launch.folder, and records a lead to each file found. False if none is. */
-bool reading_lead_to_path(struct reading *reading, struct launch launch, struct str path,
-                          size_t offset, struct str text);
-
 /* Records that a trail ends here, in a variable or in something that is not shipped. */
 void reading_dead_end(struct reading *reading, size_t offset, struct str what);
 
