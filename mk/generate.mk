@@ -21,4 +21,5 @@ $(MANUAL).o: Makefile
 # These tests compare the files with what would be made now.
 $(BUILD)/tests/cli/completions_test: | $(COMPLETIONS)
 $(BUILD)/tests/docs/manual_test: | $(MANUAL)
+$(BUILD)/tests/docs/pages_test: | $(BUILD)/tests/tools/zip_fixture
 $(BUILD)/tests/docs/reference_test: | $(REFERENCE)
