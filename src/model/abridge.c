@@ -41,6 +41,7 @@ struct finding abridge_finding(struct arena *arena, struct finding finding)
     finding.chain = abridge_chain(arena, finding.chain);
     finding.path = cut(arena, finding.path);
     finding.ref = cut(arena, finding.ref);
+    finding.repository = cut(arena, finding.repository);
     return finding;
 }
 

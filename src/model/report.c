@@ -70,8 +70,9 @@ void report_put_in_order(struct report *report, struct arena *arena)
 struct finding report_copy_finding(struct arena *arena, const struct finding *finding)
 {
     struct finding copy = *finding;
-    struct str *texts[] = {&copy.id,  &copy.fingerprint, &copy.digest,  &copy.rule, &copy.path,
-                           &copy.key, &copy.value,       &copy.message, &copy.ref};
+    struct str *texts[] = {&copy.id,   &copy.fingerprint, &copy.digest, &copy.rule,
+                           &copy.path, &copy.key,         &copy.value,  &copy.message,
+                           &copy.ref,  &copy.repository};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = str_copy(arena, *texts[i]);
 

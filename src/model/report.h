@@ -58,6 +58,7 @@ struct finding {
     enum change change;
     enum route route; /* for a finding about a declared sandbox */
     struct str ref; /* the branch or revision that holds it; empty if it is in the target itself */
+    struct str repository; /* the folder of the repository that `ref` belongs to; "" for the top */
 };
 
 struct gap {

@@ -111,6 +111,8 @@ static struct problem examine_git_tree(struct visit *visit, struct str ref, stru
     commit_list(tree, visit->store, tree_id, visit->repository->work_path);
     check_borrowed(visit, tree, ref);
     struct report part = examine_tree(&arena, tree, tour->job->signatures, tour->job->settings);
+    VEC_EACH (finding, part.findings)
+        finding->repository = visit->repository->work_path;
     merge_report(&tour->merge, &part, ref);
     tour->has_passed_limit = passes_limit_of_scan(&part);
     tour->entries += ENTRIES_PER_BRANCH + part.entries;

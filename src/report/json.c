@@ -53,6 +53,8 @@ static void write_finding(struct json_writer *json, const struct finding *findin
         json_add_text(json, "route", str_from(route_name(finding->route)));
     if (finding->ref.len)
         json_add_bytes(json, "ref", finding->ref);
+    if (finding->repository.len)
+        json_add_bytes(json, "repository", finding->repository);
     json_add_bytes(json, "path", finding->path);
     json_add_number(json, "line", finding->position.line);
     json_add_number(json, "column", finding->position.column);

@@ -153,6 +153,7 @@ static struct finding read_finding(struct reader *reader, const struct doc *obje
         .change = read_change(reader, object),
         .route = route_named(read_string(reader, object, "route")),
         .ref = read_string(reader, object, "ref"),
+        .repository = read_string(reader, object, "repository"),
     };
 }
 
