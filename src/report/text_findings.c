@@ -220,20 +220,29 @@ static void add_inert(struct page *page, const struct group *group,
     }
 }
 
-/* How far down its group a finding is still given in detail. A path through CI is long, and is no
- * risk to whoever opens the project. */
-static size_t detailed_ranks(const struct finding *finding, const struct report_options *options)
+/* A path through CI is long, and is no risk to whoever opens the project. So one is drawn only if
+ * nothing on this machine is as pressing. */
+static size_t detailed_ranks_in_ci(struct findings findings)
+{
+    VEC_EACH (finding, findings)
+        if (finding->trigger != TRIGGER_CI && verdict_fails(finding, SEVERITY_HIGH))
+            return 0;
+    return DETAILED_IN_CI;
+}
+
+/* How far down its group a finding is still given in detail. */
+static size_t detailed_ranks(const struct finding *finding, size_t ranks_in_ci,
+                             const struct report_options *options)
 {
     if (options->all)
         return SIZE_MAX;
     if (severity_of_score(finding->score) == SEVERITY_CRITICAL)
         return DETAILED_IF_CRITICAL;
-    return finding->trigger == TRIGGER_CI && !options->compared ? DETAILED_IN_CI
-                                                                : DETAILED_IN_GROUP;
+    return finding->trigger == TRIGGER_CI && !options->compared ? ranks_in_ci : DETAILED_IN_GROUP;
 }
 
 /* Returns how many findings it gave without their details. */
-static size_t add_group(struct page *page, const struct group *group,
+static size_t add_group(struct page *page, const struct group *group, size_t ranks_in_ci,
                         const struct report_options *options)
 {
     page_blank_line(page);
@@ -254,7 +263,7 @@ static size_t add_group(struct page *page, const struct group *group,
     size_t detailed = 0;
     for (size_t i = 0; i < group->findings.count; i++) {
         const struct finding *finding = group->findings.items[i];
-        if (i < detailed_ranks(finding, options)) {
+        if (i < detailed_ranks(finding, ranks_in_ci, options)) {
             add_in_detail(page, finding, i ? group->findings.items[i - 1] : NULL, options);
             detailed++;
         } else {
@@ -275,9 +284,9 @@ size_t text_add_findings(struct page *page, struct findings findings,
         if (format_lists_finding(finding, options))
             add_to_group(page->arena, &groups,
                          heading_of(page->arena, finding, options->signatures), finding);
-    size_t shortened = 0;
+    size_t shortened = 0, ranks_in_ci = detailed_ranks_in_ci(findings);
     VEC_EACH (group, groups)
-        shortened += add_group(page, *group, options);
+        shortened += add_group(page, *group, ranks_in_ci, options);
     return shortened;
 }
 

@@ -120,6 +120,9 @@ TEST(only_the_first_path_through_ci_is_drawn_unless_it_is_new)
     add_finding(&report, 77, TRIGGER_CI, "b.yml", 4);
     assert_contains(TEXT(report, 0), "b.yml:4\n\n");
     assert_contains(TEXT(report, .compared = true), "b.yml:4\n    key = ./start\n");
+    assert_contains(TEXT(report, 0), "a.yml:3\n    It starts");
+    add_finding(&report, 75, TRIGGER_OPEN, "c", 1);
+    assert_contains(TEXT(report, 0), "a.yml:3\n  high 77");
 }
 
 TEST(a_folder_is_offered_for_approval_once_unless_it_looks_hostile)
