@@ -59,6 +59,14 @@ bool format_lists_finding(const struct finding *finding, const struct report_opt
     return !finding->known && (severity >= SEVERITY_HIGH || severity >= options->fail_on);
 }
 
+struct str format_file_of(const struct finding *finding)
+{
+    VEC_EACH (step, finding->chain)
+        if (step->depth == 1 && str_is(step->note, "the file behind the link"))
+            return step->path;
+    return finding->path;
+}
+
 struct str format_path_argument(struct arena *arena, struct str path)
 {
     return escape_shell_word(arena,

@@ -49,6 +49,9 @@ const struct format *format_named(struct str name);
  * was added or changed is always listed. */
 bool format_lists_finding(const struct finding *finding, const struct report_options *options);
 
+/* The file that holds a finding's text: the one behind its path, if a link lies on that. */
+struct str format_file_of(const struct finding *finding);
+
 /* A path as one word of a command line that the user may copy, which no program takes for an
  * option. */
 struct str format_path_argument(struct arena *arena, struct str path);

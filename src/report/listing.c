@@ -127,13 +127,7 @@ struct site listing_site(struct arena *arena, const struct origin *origin, struc
 struct site listing_finding_site(struct arena *arena, struct listed_finding listed)
 {
     const struct finding *finding = listed.finding;
-    struct str path = finding->path;
-    VEC_EACH (step, finding->chain)
-        if (step->depth == 1 && str_is(step->note, "the file behind the link")) {
-            path = step->path;
-            break;
-        }
-    return listing_site(arena, listed.origin, path, finding->position);
+    return listing_site(arena, listed.origin, format_file_of(finding), finding->position);
 }
 
 enum level listing_level(int score, enum severity fail_on)

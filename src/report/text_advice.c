@@ -59,8 +59,12 @@ static struct str advice_for(const struct report *report, const struct tally *ta
     return str_from(next_steps[verdict].received);
 }
 
+/* A command that the screen would have to spell differently is left out. Pasted, it would name
+ * another file, which the sender could have put there as a decoy. */
 static void add_command(struct page *page, struct str purpose, struct str command)
 {
+    if (!command.len || !str_equal(escape_text(page->arena, command), command))
+        return;
     page_open(page, S(""), S("  "));
     page_say(page, INK_PLAIN, purpose);
     page_quote_whole(page, INK_PLAIN, command);
@@ -93,18 +97,48 @@ static struct str unpack_command(struct arena *arena, struct str target)
     return str_format(arena, "repoguard unpack %.*s %.*s", STR_ARG(source), STR_ARG(copy));
 }
 
+/* The sender may write a name that git refuses for a ref, and reads as the way to another one. */
+static bool is_plain_ref(struct str ref)
+{
+    for (size_t i = 0; i < ref.len; i++)
+        if (char_in(ref.ptr[i], ":^{~"))
+            return false;
+    return true;
+}
+
+/* Git's `REV:PATH` for the file of a finding in a commit. Empty if git could take that for an
+ * option, a range or another file, or if the file may lie in an archive. */
+static struct str git_object_of(struct arena *arena, const struct report *report,
+                                const struct finding *finding)
+{
+    struct str path = format_file_of(finding), ref = finding->ref;
+    if (finding->repository.len &&
+        !(str_take(&path, finding->repository) && str_take(&path, S("/"))))
+        return S("");
+    struct str object = str_concat(arena, str_concat(arena, ref, S(":")), path);
+    bool is_ambiguous = str_starts(object, S("-")) || str_contains(object, S("..")) ||
+                        str_contains(format_file_of(finding), S("!"));
+    bool is_typed = str_equal(ref, report->rev);
+    return !is_ambiguous && (is_typed || is_plain_ref(ref)) ? object : S("");
+}
+
 /* The pager that git starts itself would obey colour codes, which can hide text. */
-static struct str show_command(struct arena *arena, struct str folder,
+static struct str show_command(struct arena *arena, const struct report *report, struct str folder,
                                const struct finding *finding)
 {
+    struct str object = git_object_of(arena, report, finding);
+    if (!object.len)
+        return S("");
+    if (str_is(folder, "."))
+        folder = S("");
+    if (finding->repository.len)
+        folder = path_join(arena, folder, finding->repository);
     struct buf line = {.arena = arena};
     buf_add(&line, S("repoguard git "));
-    if (!str_is(folder, ".")) {
+    if (folder.len) {
         struct str word = format_path_argument(arena, folder);
         buf_format(&line, "-C %.*s ", STR_ARG(word));
     }
-    struct str object =
-        str_format(arena, "%.*s:%.*s", STR_ARG(finding->ref), STR_ARG(finding->path));
     struct str word = escape_shell_word(arena, object);
     buf_format(&line, "show %.*s | less", STR_ARG(word));
     return buf_str(&line);
@@ -114,9 +148,9 @@ static void add_ways_to_read(struct page *page, const struct report *report,
                              const struct tally *tally, const struct report_options *options)
 {
     const struct finding *worst = tally->worst;
-    if (worst->ref.len && options->folder.len && !str_starts(worst->ref, S("-")))
+    if (worst->ref.len && options->folder.len)
         add_command(page, S("To read the first:"),
-                    show_command(page->arena, options->folder, worst));
+                    show_command(page->arena, report, options->folder, worst));
     if (tally->high_on_disk && !options->compared && !options->next_step)
         add_command(page, S("To read it without these:"),
                     unpack_command(page->arena, report->target));

@@ -146,6 +146,55 @@ TEST(the_printed_way_to_unpack_works_from_inside_the_target_too)
     }
 }
 
+/* `out/app` has a task only on the branch `task`, after `change` has had its way with that. */
+static const char *with_task_on_a_branch(const char *change)
+{
+    const char *folder = targets();
+    scratch_must(folder,
+                 "git init -q -b main out/app && cd out/app && touch a && git add . && "
+                 "git commit -qm one && git checkout -qb task && cp -R ../../armed/.vscode . && "
+                 "%s && git add . && git commit -qm two && git checkout -q main",
+                 change);
+    return folder;
+}
+
+static void assert_way_to_read(const char *change, const char *scan)
+{
+    assert_contains(scratch_must(with_task_on_a_branch(change),
+                                 "%s | grep -o 'repoguard git .*' | sed 's/ | less$//' | sh", scan),
+                    "touch marker");
+}
+
+TEST(the_printed_way_to_read_a_commit_shows_the_setting)
+{
+    assert_way_to_read("true", "cd out/app && repoguard scan --rev task~0");
+    assert_way_to_read("true", "repoguard scan --all-refs out");
+    assert_way_to_read("true", "cd out && repoguard scan --all-refs");
+    assert_way_to_read(
+        "git clone -q --bare . ../../bare && trap 'git push -q ../../bare task' EXIT",
+        "repoguard scan bare");
+    assert_way_to_read("mv .vscode real && ln -s real .vscode", "repoguard scan --all-refs out");
+    assert_way_to_read("mkdir \"it's \\$(a)\" && mv .vscode it* && git branch -m 'x;`a`'",
+                       "repoguard scan --all-refs out/app");
+}
+
+TEST(no_way_to_read_is_printed_that_could_show_another_file)
+{
+    static const char *const changes[] = {
+        "mkdir 'a\nb' && mv .vscode a?b",
+        "mkdir 'a\\b' && mv .vscode a?b",
+        "mkdir a..b && mv .vscode a..b",
+        "tar -cf in.tar .vscode && rm -r .vscode",
+        "trap 'mv .git/refs/heads/task .git/refs/heads/main~0' EXIT",
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const char *folder = with_task_on_a_branch(changes[i]);
+        struct outcome scan = scratch_run(folder, "repoguard scan --all-refs out/app");
+        assert_contains(scan.out, "vscode-auto-task");
+        assert_false(str_contains(scan.out, S("repoguard git")));
+    }
+}
+
 TEST(a_single_file_is_not_taken_for_a_damaged_project)
 {
     assert_contains(scratch_run(targets(), "repoguard scan plain/README.md").out,
@@ -177,6 +226,8 @@ int main(void)
         cmocka_unit_test(colour_is_off_in_a_pipe_unless_asked_for),
         cmocka_unit_test(a_terminal_gets_only_what_its_locale_and_no_color_allow),
         cmocka_unit_test(the_printed_way_to_unpack_works_from_inside_the_target_too),
+        cmocka_unit_test(the_printed_way_to_read_a_commit_shows_the_setting),
+        cmocka_unit_test(no_way_to_read_is_printed_that_could_show_another_file),
         cmocka_unit_test(a_single_file_is_not_taken_for_a_damaged_project),
         cmocka_unit_test(explain_prints_the_users_own_rules_too),
     };
