@@ -104,6 +104,17 @@ bool signatures_search(struct str *found, struct signatures *signatures,
     return regex_search(found, regexes, regex_of(regexes, pattern->value), text, start);
 }
 
+struct setting signatures_keep_filter(struct signatures *signatures, struct str source)
+{
+    struct setting *filter = map_get(&signatures->filters, source);
+    if (!filter) {
+        source = str_copy(signatures->arena, source);
+        filter = MAP_ENSURE(signatures->arena, &signatures->filters, source, struct setting);
+        filter->value = regex_mistake(&signatures->regexes, source).len ? S("^") : source;
+    }
+    return *filter;
+}
+
 bool signatures_gave_up(struct signatures *signatures)
 {
     bool gave_up = signatures->regexes.gave_up;

@@ -37,9 +37,14 @@ bool signatures_match_key(struct signatures *signatures, const struct stanza *st
                           const char *key, struct str text);
 
 /* Searches from a byte offset with one PCRE2 pattern, whose line breaks are left out. *found is the
- * match, or its first group if that took part. Subjects are bytes, and `$` is the very end. */
+ * match, or its first group if that took part. Subjects are bytes, and `$` is the very end. The
+ * pattern's text must last as long as the signatures. */
 bool signatures_search(struct str *found, struct signatures *signatures,
                        const struct setting *pattern, struct str text, size_t start);
+
+/* Keeps a pattern that was put together to rule texts out, for as long as the signatures. One that
+ * PCRE2 refuses, as it does a very long one, rules out none. */
+struct setting signatures_keep_filter(struct signatures *signatures, struct str source);
 
 /* True if, since the last call, a search passed LIMIT_PATTERN_WORK and so said "no" unproved. */
 bool signatures_gave_up(struct signatures *signatures);

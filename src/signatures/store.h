@@ -11,6 +11,7 @@ struct signatures {
     struct map kinds;    /* struct kind, by its name */
     struct map lists;    /* struct word_list, by its name, made on first use */
     struct map patterns; /* struct pattern, likewise */
+    struct map filters;  /* struct setting, by its source */
     struct regexes regexes;
 };
 

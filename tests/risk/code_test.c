@@ -48,6 +48,17 @@ TEST(a_pattern_keeps_its_own_groups_and_options)
     assert_true(evaluates("javascript = ^\\Qx\njavascript = ^gogo$", "gogo"));
 }
 
+TEST(patterns_that_are_too_many_to_join_still_fit)
+{
+    struct buf patterns = {.arena = test_arena()};
+    for (size_t i = 0; i < 3000; i++)
+        buf_format(&patterns, "javascript = ^company\\.tools\\.perform%zu$\n", i);
+    const char *lines = str_cstring(test_arena(), buf_str(&patterns));
+    assert_true(evaluates(lines, "company.tools.perform2999"));
+    assert_true(evaluates(lines, "eval"));
+    assert_false(evaluates(lines, "company.tools.perform"));
+}
+
 TEST(a_gyp_file_with_too_many_tokens_has_a_gap)
 {
     struct buf text = {.arena = test_arena()};
@@ -67,6 +78,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pattern_fits_wherever_its_alternatives_start),
         cmocka_unit_test(a_pattern_keeps_its_own_groups_and_options),
+        cmocka_unit_test(patterns_that_are_too_many_to_join_still_fit),
         cmocka_unit_test(a_gyp_file_with_too_many_tokens_has_a_gap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,7 +62,8 @@ static struct glossary *new_glossary(struct script *script, const char *kind)
                 VEC_PUSH(arena, &glossary->spellings,
                          (struct spelling){*stanza, setting, group_of(setting->value)});
     for (enum group group = 0; group < GROUP_COUNT; group++)
-        glossary->any_of[group].value = any_of_group(arena, glossary, group);
+        glossary->any_of[group] = signatures_keep_filter(
+            script->signatures, any_of_group(script->arena, glossary, group));
     return glossary;
 }
 
