@@ -60,6 +60,32 @@ const struct option option_ci_profile = {
     .choice = ci_profile_choice,
 };
 
+/* For the value of `file` or `at`. NULL if it shows none of the usual slips. */
+static const char *slip_in(struct str path)
+{
+    if (str_contains(path, S(" #")))
+        return "a comment needs a line of its own";
+    if (char_in(str_at(path, 0), "\"'"))
+        return "quotes count as part of the name";
+    if (str_starts(path, S("/")) || str_starts(path, S("./")))
+        return "it should start with a name";
+    return str_contains(path, S("\\")) && !str_contains(path, S("/")) ? "`/` goes between names"
+                                                                      : NULL;
+}
+
+/* Such a stanza is valid, so its tool's files would pass for clear without a word. */
+static void warn_of_slips(struct arena *arena, const struct stanza *surface)
+{
+    VEC_EACH (setting, surface->settings) {
+        const char *slip =
+            str_has_word(S("file at"), setting->key) ? slip_in(setting->value) : NULL;
+        if (slip)
+            console_error(arena, str_format(arena, "warning: %.*s:%u: `%.*s` may match nothing: %s",
+                                            STR_ARG(surface->file), setting->line,
+                                            STR_ARG(setting->key), slip));
+    }
+}
+
 struct signatures *options_signatures(struct arena *arena, const struct arguments *arguments)
 {
     struct signatures *signatures = signatures_load(arena);
@@ -72,6 +98,11 @@ struct signatures *options_signatures(struct arena *arena, const struct argument
             signatures_close(signatures);
             return NULL;
         }
+    }
+    if (folders.count) {
+        struct stanzas surfaces = signatures_of_kind(signatures, "surface");
+        VEC_EACH (surface, surfaces)
+            warn_of_slips(arena, *surface);
     }
     return signatures;
 }

@@ -213,6 +213,29 @@ TEST(explain_prints_the_users_own_rules_too)
                "What to do\n  Remove it\n\nSources\n  The vendor's manual\n");
 }
 
+static struct str warnings_for(const char *file, const char *at)
+{
+    const char *folder = targets();
+    scratch_write(folder, "own/a.ini",
+                  str_format(test_arena(),
+                             "version = 1\n[own]\nfile = %s\nat = %s\ntools = git\n"
+                             "format = json\nshape = command\ntrigger = open\n",
+                             file, at));
+    struct outcome scan = scratch_run(folder, "repoguard scan --signatures own plain");
+    assert_int_equal(scan.status, 0);
+    return scan.err;
+}
+
+TEST(a_stanza_that_would_match_nothing_loads_with_a_warning)
+{
+    assert_str(warnings_for(".a/b.json", "c/*"), "");
+    assert_contains(warnings_for("./.a/b.json", "c/*"), "a.ini:3: `file` may match nothing");
+    assert_contains(warnings_for("\".a/b.json\"", "c/*"), "quotes");
+    assert_contains(warnings_for(".a\\b.json", "c/*"), "between names");
+    assert_contains(warnings_for(".a/b.json", "/c/*"), "a.ini:4: `at` may match nothing");
+    assert_contains(warnings_for(".a/b.json", "c/*  # all"), "a comment");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +253,7 @@ int main(void)
         cmocka_unit_test(no_way_to_read_is_printed_that_could_show_another_file),
         cmocka_unit_test(a_single_file_is_not_taken_for_a_damaged_project),
         cmocka_unit_test(explain_prints_the_users_own_rules_too),
+        cmocka_unit_test(a_stanza_that_would_match_nothing_loads_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
