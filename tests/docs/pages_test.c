@@ -94,6 +94,8 @@ TEST(the_tool_that_contributing_adds_is_found)
     const char *folder = scratch_folder();
     scratch_write(folder, "own/sprocket.ini", fenced(page, S("```ini\n")));
     scratch_write(folder, "sprocket.txt", fenced(page, S("```text\n")));
+    /* Whoever has followed the page has the tool built in, and its name taken. */
+    scratch_must(folder, "sed -i.old s/sprocket/cog/g own/sprocket.ini sprocket.txt");
     scratch_must(folder, "'%s/tests/tools/zip_fixture' sprocket.txt sprocket.zip", BUILD_FOLDER);
     struct outcome scan = scratch_run(
         folder,
