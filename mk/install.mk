@@ -26,9 +26,10 @@ $(call $(1),$(man5dir),$(FORMAT_PAGES),$(INSTALL_DATA))
 $(call $(1),$(bashcompdir),completions/repoguard.bash,$(INSTALL_DATA))
 $(call $(1),$(zshcompdir),completions/_repoguard,$(INSTALL_DATA))
 $(call $(1),$(fishcompdir),completions/repoguard.fish,$(INSTALL_DATA))
-$(call $(1),$(docdir),README.md LICENSE,$(INSTALL_DATA))
+$(call $(1),$(docdir),README.md CONTRIBUTING.md LICENSE,$(INSTALL_DATA))
 $(call $(1),$(docdir)/docs,$(wildcard docs/*.md),$(INSTALL_DATA))
 $(call $(1),$(docdir)/docs/examples,$(wildcard docs/examples/*),$(INSTALL_DATA))
+$(call $(1),$(docdir)/signatures/kinds,$(wildcard signatures/kinds/*.ini),$(INSTALL_DATA))
 endef
 
 quoted = '$(subst ','\'',$(1))'
@@ -49,4 +50,5 @@ install install-strip: all
 # Only the folder of documents is repoguard's own, and it stays if anything else has been put there.
 uninstall:
 	$(call each_folder,remove_files)
-	@rmdir $(foreach below,/docs/examples /docs /,$(call destination,$(docdir)$(below))) 2>/dev/null || true
+	@rmdir $(foreach below,/docs/examples /docs /signatures/kinds /signatures /, \
+		$(call destination,$(docdir)$(below))) 2>/dev/null || true
