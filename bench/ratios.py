@@ -20,6 +20,7 @@ from process import Command, Run, apart, run, scan
 
 FILES = 100_000
 ZIZMOR_STATUSES = (0, 11, 12, 13, 14)  # no finding, or the severity of the worst
+CUT_SHORT = ("crashed", "deadline", "limit")  # the gaps of a scan that left work undone
 ROW = "{:<10} {:<12} {:>11} {:>11} {:>6} {:>5} {:>4}  {}"
 
 
@@ -63,7 +64,7 @@ def checked_status(program: Path, target: Path, planted: tuple[str, str] | None)
     if report["verdict"] == "none":
         raise Failed(f"no report on {target}")
     for gap in report["gaps"]:
-        if gap["reason"] in ("crashed", "deadline") or (planted and gap["blocking"]):
+        if gap["blocking"] and (planted or gap["reason"] in CUT_SHORT):
             raise Failed(f"a gap in the report on {target}: {gap}")
     if planted and planted not in ((found["rule"], found["path"]) for found in report["findings"]):
         raise Failed(f"not found in {target}: {' in '.join(planted)}")
@@ -124,7 +125,8 @@ def measure_workflows(bench: Bench) -> Result:
 def measure_corpus(bench: Bench) -> Result:
     if not bench.corpus:
         raise NotMeasured("no CORPUS given")
-    targets = sorted(path.resolve() for path in bench.corpus.glob("*") if path.is_dir())
+    corpus = bench.corpus.expanduser()  # zsh and dash leave the tilde of CORPUS=~/src alone
+    targets = sorted(path.resolve() for path in corpus.glob("*") if path.is_dir())
     if not targets:
         raise Failed(f"no folder in {bench.corpus}")
     return bench.compare(*((bench.scan_of(path), peer("find", path)) for path in targets))
@@ -164,14 +166,14 @@ def outcome(row: Row, figure: float) -> str:
     return "over the aim" if row.aim and figure > row.aim else "reached"
 
 
-def print_row(name: str, bench: Bench) -> bool:
-    """False if the row fails."""
+def print_row(name: str, bench: Bench, asked_for: bool) -> bool:
+    """False if the row fails, or was asked for by name and cannot be measured."""
     row = ROWS[name]
     try:
         result = row.measure(bench)
     except NotMeasured as reason:
         print(f"{name:<10} not measured: {reason}", flush=True)
-        return True
+        return not asked_for
     except Failed as reason:
         print(f"{name:<10} FAILED: {reason}", flush=True)
         return False
@@ -205,7 +207,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="repoguard-bench-") as temporary:
         scratch = (arguments.keep or Path(temporary)).resolve()
         bench = Bench(arguments.program.resolve(), scratch, arguments.corpus, arguments.runs)
-        passed = [print_row(name, bench) for name in arguments.rows or ROWS]
+        passed = [print_row(name, bench, name in arguments.rows) for name in arguments.rows or ROWS]
     return int(not all(passed))
 
 
