@@ -28,6 +28,43 @@ TEST(an_added_match_counts_where_a_pattern_captures)
         "build-loads-code");
 }
 
+TEST(an_added_ending_leads_to_a_script)
+{
+    const char *folder = scratch_folder();
+    scratch_write(folder, "app/.claude/settings.json", S("{\"apiKeyHelper\": \"node start\"}"));
+    scratch_write(folder, "app/start.es", S("eval(atob('MQ=='))\n"));
+    assert_false(str_contains(scan_with(folder, "").out, S("critical")));
+    assert_contains(scan_with(folder, "[list node-endings]\nitems = .es\n").out, "critical");
+}
+
+static void write_step(const char *folder, const char *step)
+{
+    scratch_write(folder, "app/.github/workflows/a.yml",
+                  str_format(test_arena(),
+                             "on: issues\njobs:\n  a:\n    runs-on: ubuntu-latest\n"
+                             "    env: {TITLE: '${{ github.event.issue.title }}'}\n"
+                             "    steps:\n      - %s\n",
+                             step));
+}
+
+TEST(an_added_option_counts_in_a_step)
+{
+    const char *folder = scratch_folder();
+    write_step(folder, "run: node --perform \"$TITLE\"");
+    assert_false(str_contains(scan_with(folder, "").out, S("ci-script-injection")));
+    assert_contains(scan_with(folder, "[list ci-code-options]\nitems = --perform\n").out,
+                    "ci-script-injection");
+}
+
+TEST(an_added_match_counts_in_the_script_of_an_action)
+{
+    const char *folder = scratch_folder();
+    write_step(folder, "{uses: actions/github-script@v8, with: {script: go(process.env.TITLE)}}");
+    assert_false(str_contains(scan_with(folder, "").out, S("ci-script-injection")));
+    assert_contains(scan_with(folder, "[pattern ci-javascript-eval]\nmatch = \\bgo\\(\n").out,
+                    "ci-script-injection");
+}
+
 TEST(a_page_among_tests_does_not_excuse_a_pattern_that_gave_up_before_it)
 {
     const char *folder = scratch_folder();
@@ -44,6 +81,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_added_item_counts_where_a_list_is_gone_through),
         cmocka_unit_test(an_added_match_counts_where_a_pattern_captures),
+        cmocka_unit_test(an_added_ending_leads_to_a_script),
+        cmocka_unit_test(an_added_option_counts_in_a_step),
+        cmocka_unit_test(an_added_match_counts_in_the_script_of_an_action),
         cmocka_unit_test(a_page_among_tests_does_not_excuse_a_pattern_that_gave_up_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

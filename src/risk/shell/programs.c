@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "parse/batch.h"
 #include "risk/language.h"
+#include "signatures/search.h"
 
 /* A sourced file up to this size is also walked for its variables and functions. */
 enum {
@@ -111,11 +112,9 @@ static void run_written_file(struct run *run, struct buf *out, enum language lan
 /* Node tries extensions and index files, as for a module, and Python runs a folder's __main__. */
 static bool lead_to_module(struct run *run, struct launch wanted, struct str path)
 {
-    const struct stanza *endings = signatures_find(
-        run->signatures, "list",
-        wanted.language == LANGUAGE_PYTHON ? S("python-endings") : S("node-endings"));
-    struct strs words = stanza_words(run->frame.scratch, endings, "items");
-    VEC_EACH (ending, words)
+    const char *list = wanted.language == LANGUAGE_PYTHON ? "python-endings" : "node-endings";
+    struct strs endings = signatures_items(run->frame.scratch, run->signatures, list);
+    VEC_EACH (ending, endings)
         if (program_lead_to_files(run, wanted, str_concat(run->frame.scratch, path, *ending)))
             return true;
     return false;

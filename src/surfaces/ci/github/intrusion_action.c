@@ -1,4 +1,5 @@
 /* What a step with `uses:` does with an outsider's text and files. */
+#include "signatures/search.h"
 #include "surfaces/ci/github/intrusion.h"
 
 static struct str folder_input(const struct ci_visit *visit, struct str name)
@@ -86,9 +87,8 @@ static struct ci_value text_in_line(const struct ci_visit *visit, const struct m
 static bool find_in(struct str *found, const struct ci_visit *visit, const char *pattern,
                     struct str text)
 {
-    struct signatures *signatures = visit->scan->signatures;
-    const struct stanza *stanza = signatures_require(signatures, "pattern", str_from(pattern));
-    return signatures_search(found, signatures, stanza->settings.items, text, 0);
+    struct search search = search_pattern(visit->scan->signatures, pattern, text);
+    return search_next(found, &search);
 }
 
 /* The outsider text that a line hands on whole, by a name that an earlier line gave it. */

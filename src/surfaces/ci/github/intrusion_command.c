@@ -1,5 +1,6 @@
 /* What one command of a script does with an outsider's text and files. */
 #include "base/path.h"
+#include "signatures/search.h"
 #include "surfaces/ci/github/intrusion_script.h"
 
 static const struct {
@@ -77,16 +78,22 @@ static struct ci_value first_operand(const struct ci_call *call)
     return (struct ci_value){0};
 }
 
-static struct str list_of(const struct ci_call *call, struct str name)
+/* Not signatures_listed, since letter case tells options apart. */
+static struct ci_value listed_option(const struct ci_call *call, const char *list)
 {
-    return stanza_get(signatures_require(call->visit->scan->signatures, "list", name), "items");
+    struct scan *scan = call->visit->scan;
+    struct str *options = SCAN_MEMO(scan, S("ci-options"), str_from(list), struct str);
+    if (!options->len)
+        *options =
+            strs_join(scan->arena, signatures_items(scan->arena, scan->signatures, list), S(" "));
+    return ci_call_option(call, *options);
 }
 
 static void interpret(const struct ci_call *call)
 {
     bool is_shell = str_ends(call->program.name, S("sh"));
-    struct ci_value code = ci_call_option(
-        call, list_of(call, is_shell ? S("ci-shell-code-options") : S("ci-code-options")));
+    struct ci_value code =
+        listed_option(call, is_shell ? "ci-shell-code-options" : "ci-code-options");
     struct ci_value file = first_operand(call);
     if (code.text.len)
         ci_visit_obey(call->visit, S("ci-script-injection"), code);
@@ -114,7 +121,7 @@ static void build(const struct ci_call *call)
     struct str line = str_format(call->visit->scratch, "%.*s %.*s", STR_ARG(call->program.name),
                                  STR_ARG(call->arguments.text));
     if (!signatures_match(call->visit->scan->signatures, "ci-leaves-project-alone", line))
-        run_path(call, ci_call_option(call, list_of(call, S("ci-project-options"))).text);
+        run_path(call, listed_option(call, "ci-project-options").text);
 }
 
 /* A filter prints what it is given: as input, as arguments, or in the files that they name. */
