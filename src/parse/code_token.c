@@ -1,6 +1,7 @@
 /* Looking at the tokens of parse/code.h. */
 #include "base/utf8.h"
 #include "parse/code.h"
+#include "parse/python_name.h"
 
 #include <string.h>
 
@@ -61,35 +62,13 @@ static void take_escape(struct buf *out, struct str *rest, enum code_syntax synt
     }
 }
 
-/* Full-width letters, and the mathematical alphabets of 52 letters each. */
-static uint32_t plain_letter(uint32_t c)
-{
-    if (c >= 0xff01 && c <= 0xff5e)
-        return c - 0xff01 + '!';
-    if (c < 0x1d400 || c > 0x1d6a3)
-        return c;
-    uint32_t letter = (c - 0x1d400) % 52;
-    return letter < 26 ? 'A' + letter : 'a' + letter - 26;
-}
-
-/* Python normalises names, so `exec` in bold letters is `exec`. */
-static struct str plain_name(struct arena *arena, struct str name)
-{
-    if (str_find_byte(name, '\xef') == STR_NONE && str_find_byte(name, '\xf0') == STR_NONE)
-        return name;
-    struct buf out = {.arena = arena};
-    for (uint32_t c; utf8_next(&c, &name);)
-        utf8_add(&out, plain_letter(c));
-    return buf_str(&out);
-}
-
 struct str code_value(struct arena *arena, const struct code *code, size_t index)
 {
     struct str rest = code_text(code, index);
     if (code_at(code, index).raw)
         return rest;
     if (code->syntax == SYNTAX_PYTHON && code_at(code, index).kind == CODE_NAME)
-        return plain_name(arena, rest);
+        return python_name_normalise(arena, rest);
     if (str_find_byte(rest, '\\') == STR_NONE)
         return rest;
 

@@ -52,6 +52,8 @@ TEST(escapes_are_decoded)
 TEST(python_names_are_normalised)
 {
     assert_python("\uff45x\U0001d41e\U0001d41c", "@0 exec");
+    assert_python("\u212f\u02e3\u2091\u217d \u2167\ufe4d\ufb03\U0001d7ff", "@0 exec VIII_ffi9");
+    assert_python("\u00e9\u1d2d\u03c0", "@0 \u00e9\u1d2d\u03c0");
 }
 
 TEST(placeholders_are_code)
