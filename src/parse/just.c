@@ -18,7 +18,8 @@ static struct str parse_expression(struct parser *parser);
 static void add(struct parser *parser, struct make_statement statement)
 {
     statement.line = parser->line;
-    VEC_PUSH(parser->arena, &parser->statements, statement);
+    if (!make_add_statement(parser->arena, &parser->statements, statement))
+        parser->rest = S("");
 }
 
 /* A variable that may hold any of the values. Make would misread commas and brackets in text that
@@ -196,22 +197,40 @@ static void parse_recipe_line(struct parser *parser)
     add(parser, (struct make_statement){MAKE_RECIPE, .right = str_trim(buf_str(&line))});
 }
 
+/* Gives the names. The arguments of a `(name ...)`, which may be commands, go to *operands. */
+static struct str parse_dependencies(struct parser *parser, struct buf *operands)
+{
+    struct str *rest = &parser->rest;
+    struct buf needs = {.arena = parser->arena};
+    while (rest->len && !char_in(rest->ptr[0], "#\n")) {
+        bool has_arguments = str_take(rest, S("("));
+        if (has_arguments)
+            skip_space(rest);
+        struct str name = str_take_name(rest, "-:");
+        buf_add(&needs, name);
+        buf_add_byte(&needs, ' ');
+        if (has_arguments)
+            buf_add(operands, parse_inner(parser, ")"));
+        else if (!name.len)
+            parse_piece(parser);
+    }
+    return buf_str(&needs);
+}
+
 /* What follows the name: parameters, whose defaults may be commands, and then dependencies. */
 static void parse_heading(struct parser *parser, struct str name)
 {
     struct str *rest = &parser->rest;
-    struct buf defaults = {.arena = parser->arena}, needs = {.arena = parser->arena};
+    struct buf operands = {.arena = parser->arena};
     while (rest->len && !char_in(rest->ptr[0], ":\n"))
-        buf_add(&defaults, parse_piece(parser));
+        buf_add(&operands, parse_piece(parser));
     if (!str_take(rest, S(":")) || str_starts(*rest, S("=")))
         return;
-    struct str line = str_head(*rest, str_find_byte(*rest, '\n'));
-    for (size_t i = 0; i < line.len && line.ptr[i] != '#'; i++)
-        buf_add_byte(&needs, (char)(char_in(line.ptr[i], "()&") ? ' ' : line.ptr[i]));
-    add(parser, (struct make_statement){MAKE_RULE, name, .right = buf_str(&needs)});
-    if (defaults.len)
+    struct str needs = parse_dependencies(parser, &operands);
+    add(parser, (struct make_statement){MAKE_RULE, name, .right = needs});
+    if (operands.len)
         add(parser,
-            (struct make_statement){MAKE_RECIPE, .right = discarded(parser, buf_str(&defaults))});
+            (struct make_statement){MAKE_RECIPE, .right = discarded(parser, buf_str(&operands))});
 }
 
 /* After the `:=`. Every variable is worked out before any recipe runs. */
@@ -250,12 +269,14 @@ struct make_statements just_parse(struct arena *arena, struct str text)
     text = utf8_skip_bom(text);
     struct parser parser = {.arena = arena, .rest = text};
     struct locator locator = {.text = text};
-    for (struct str unread; parser.rest.len; str_next_line(&unread, &parser.rest)) {
+    for (; parser.rest.len; str_take(&parser.rest, S("\n"))) {
         parser.line = locator_at(&locator, text.len - parser.rest.len).line;
         if (char_in(parser.rest.ptr[0], " \t"))
             parse_recipe_line(&parser);
         else
             parse_item(&parser);
+        /* A string in an attribute or a setting may hold lines that look like items. */
+        parse_expression(&parser);
     }
     return parser.statements;
 }

@@ -1,5 +1,6 @@
 #include "parse/make.h"
 
+#include "base/limits.h"
 #include "base/utf8.h"
 
 struct parser {
@@ -11,6 +12,15 @@ struct parser {
     bool in_rule;
     struct make_statements statements;
 };
+
+bool make_add_statement(struct arena *arena, struct make_statements *statements,
+                        struct make_statement statement)
+{
+    statements->too_many = statements->count == LIMIT_DOCUMENT_VALUES;
+    if (!statements->too_many)
+        VEC_PUSH(arena, statements, statement);
+    return !statements->too_many;
+}
 
 size_t make_find(struct str text, const char *bytes)
 {
@@ -68,7 +78,8 @@ static void add(struct parser *parser, struct make_statement statement)
     statement.left = str_trim(statement.left);
     statement.right = str_trim(statement.right);
     statement.conditional |= parser->conditions > 0;
-    VEC_PUSH(parser->arena, &parser->statements, statement);
+    if (!make_add_statement(parser->arena, &parser->statements, statement))
+        parser->rest = S("");
 }
 
 static struct str without_comment(struct str line)

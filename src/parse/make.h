@@ -22,6 +22,7 @@ struct make_statement {
 
 struct make_statements {
     VEC_OF(struct make_statement);
+    bool too_many; /* they stop at LIMIT_DOCUMENT_VALUES */
 };
 
 /* Any text can be read. Every branch of a conditional is kept. */
@@ -30,6 +31,10 @@ typedef struct make_statements make_parser(struct arena *arena, struct str text)
 /* A justfile is given in make's terms: `{{name}}` as `$(name)`, backquotes as `$(shell ...)`, and
  * a conditional as a variable with a value for each branch. */
 make_parser make_parse, just_parse;
+
+/* For the parsers, which stop once this is false. */
+bool make_add_statement(struct arena *arena, struct make_statements *statements,
+                        struct make_statement statement);
 
 /* Where the first of some bytes stands outside `$(...)` and other brackets, or STR_NONE. */
 size_t make_find(struct str text, const char *bytes);

@@ -169,6 +169,11 @@ TEST(just_expressions_are_worked_out)
 {
     ASSERT_EACH(
         "download-run", JUST "s := 'far'\nb: c\nc:\n  sh tools/{{s}}.sh",
+        JUST "[doc(\"\"\"\nc d='\n\"\"\")]\nb:\n  sh tools/far.sh",
+        JUST "set tempdir := \"\"\"\nc '\n\"\"\"\nb:\n  sh tools/far.sh",
+        JUST "a: (c \"\"\"\nd '\n\"\"\")\nc x:\nb:\n  sh tools/far.sh",
+        JUST "b: (c `sh tools/far.sh`)\nc x:",
+        JUST "b: a && \\\n  (\n  c 'x')\na:\nc x:\n  sh tools/far.sh",
         JUST "b:\n  {{ if a == 'x' { 'sh tools/far.sh' } else { 'true' } }}",
         JUST "b:\n  {{ if a == '' {''} else if a == ',' {'sh tools/far.sh'} else {''}}}",
         JUST "b:\n  {{ if a == '' { if c == '' {''} else {'sh tools/far.sh'} } else {''} }}",

@@ -138,14 +138,25 @@ static void include(struct makefile *makefile, struct str text)
     }
 }
 
+static struct make_statements statements_of(struct makefile *makefile, struct str text)
+{
+    struct reading *reading = makefile->reading;
+    make_parser *parse = reading->launch.language == LANGUAGE_JUST ? just_parse : make_parse;
+    struct make_statements statements = parse(makefile->arena, text);
+    if (statements.too_many) {
+        struct str detail = S("more statements than LIMIT_DOCUMENT_VALUES allows");
+        reading_unexamined(reading, (struct problem){CAUSE_LIMIT, detail});
+    }
+    return reading_spend(reading, statements.count * COST_OF_COMMAND) ? statements
+                                                                      : (struct make_statements){0};
+}
+
 void makefile_load(struct makefile *makefile, struct str text)
 {
     if (!reading_spend(makefile->reading, text.len * COST_OF_PARSED_BYTE) ||
         !makefile_spend(makefile, text.len) || !makefile_enter(makefile))
         return;
-    make_parser *parse =
-        makefile->reading->launch.language == LANGUAGE_JUST ? just_parse : make_parse;
-    struct make_statements statements = parse(makefile->arena, text);
+    struct make_statements statements = statements_of(makefile, text);
     struct make_rule *rule = NULL;
     VEC_EACH (statement, statements) {
         if (!makefile->work_left)
