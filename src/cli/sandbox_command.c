@@ -86,7 +86,8 @@ const struct command sandbox_command = {
         "unknown. By itself it only looks: it sends no packet, and never prints a secret's value.\n"
         "--dns, --http, --connect, --mark, --find-mark and --stress make real attempts, at what "
         "you name and nothing else. Use them only where the system's owner has agreed.\n"
-        "Exits 1 if a route is open, 3 if a required one is unknown, and otherwise 0.",
+        "Exits 1 if a route is open, 3 if a required one is unknown, 2 if the audit could not be "
+        "done, and otherwise 0.",
     .examples = "repoguard sandbox --require network,dns\n"
                 "repoguard sandbox --dns canary.test --http http://canary.test:8080/",
     .options = (const struct option *const[]){&option_audit_format, &option_require,

@@ -88,6 +88,18 @@ static struct str fenced(struct str page, struct str opening)
     return str_head(rest, str_find(rest, S("```")));
 }
 
+TEST(the_page_on_ci_shows_real_output)
+{
+    struct str page = read_page(S("docs/ci.md"));
+    const char *folder = scratch_folder();
+    scratch_write(folder, "app/.github/workflows/welcome.yml",
+                  fenced(page, S("welcome.yml`:\n\n```yaml\n")));
+    scratch_write(folder, "app/.github/workflows/release.yml",
+                  fenced(page, S("release.yml`:\n\n```yaml\n")));
+    assert_str(scratch_run(folder, "repoguard scan app").out,
+               str_cstring(test_arena(), fenced(page, S("$ repoguard scan app\n"))));
+}
+
 TEST(the_tool_that_contributing_adds_is_found)
 {
     struct str page = read_page(S("CONTRIBUTING.md"));
@@ -109,6 +121,7 @@ int main(void)
         cmocka_unit_test(every_link_leads_somewhere),
         cmocka_unit_test(the_readme_lists_every_page),
         cmocka_unit_test(the_readme_shows_real_output),
+        cmocka_unit_test(the_page_on_ci_shows_real_output),
         cmocka_unit_test(the_tool_that_contributing_adds_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
