@@ -92,6 +92,11 @@ def shell_files(root: Path) -> None:
     scripts(root, "sh", "sh", repeated("curl $a -o b/c|cat d>e\n"))
 
 
+@past("LIMIT_FOLLOW_WORK")
+def shell_folders(root: Path) -> None:
+    scripts(root, "sh", "sh", repeated("cd a;", 3 * MEBIBYTE), 32)
+
+
 @past("LIMIT_SHELL_WORK")
 def shell_doubling(root: Path) -> None:
     scripts(root, "sh", "sh", "a=x\n" + 'a="$a$a"\n' * 64)
@@ -121,6 +126,18 @@ def comments(root: Path) -> None:
 def make_goals(root: Path) -> None:
     hooks(root, (f"make t{index}" for index in range(1000)))
     write(root / "Makefile", "".join(f"t{index}: a b\n\techo\n" for index in range(50_000)))
+
+
+@past("LIMIT_DOCUMENT_VALUES")
+def make_statements(root: Path) -> None:
+    hooks(root, ["make"])
+    write(root / "Makefile", "a:\n" + repeated("\t\n"))
+
+
+@past("LIMIT_DOCUMENT_VALUES")
+def just_conditionals(root: Path) -> None:
+    hooks(root, ["just a", "just b", "just c"])
+    write(root / "justfile", "a := " + repeated("if{}"))
 
 
 @past("LIMIT_FOLLOW_WORK")

@@ -27,6 +27,16 @@ struct str files_path_of(struct run *run, const struct node *node)
     return buf_str(&path);
 }
 
+/* The time goes by the names in a path, and each `cd` can add one. */
+static struct str cleaned(struct run *run, struct str path)
+{
+    size_t names = 0;
+    for (size_t i = 0; i < path.len; i++)
+        names += path.ptr[i] == '/';
+    run_pay(run, names * 2 * COST_OF_STEP);
+    return path_clean(run->frame.scratch, path);
+}
+
 static struct str absolute_from(struct run *run, struct str folder, struct str path)
 {
     struct buf whole = {.arena = run->frame.scratch};
@@ -40,7 +50,7 @@ static struct str absolute_from(struct run *run, struct str folder, struct str p
     run_spend(run, path.len);
     for (size_t i = 0; i < path.len; i++)
         buf_add_byte(&whole, (char)(path.ptr[i] == '\\' ? '/' : path.ptr[i]));
-    return path_clean(whole.arena, buf_str(&whole));
+    return cleaned(run, buf_str(&whole));
 }
 
 struct str files_absolute(struct run *run, struct str path)
