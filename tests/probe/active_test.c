@@ -105,8 +105,7 @@ TEST(only_another_sessions_marker_counts)
 
 TEST(a_malformed_value_stops_everything)
 {
-    struct outcome outcome =
-        sandbox_run(tight, PROBE "--mark . --stress memory=lots; echo $?; ls");
+    struct outcome outcome = sandbox_run(tight, PROBE "--mark . --stress memory=lots; echo $?; ls");
     assert_str(outcome.out, "2\n");
     assert_contains(outcome.err, "--stress");
 }
