@@ -10,7 +10,7 @@
 /* Machine code pays for its own making after about this much text. Each start of the interpreter
  * costs as much as some more. */
 enum {
-    JIT_AFTER_BYTES = 6 * 1024,
+    JIT_AFTER_BYTES = 2 * 1024,
     BYTES_PER_START = 16
 };
 

@@ -10,9 +10,11 @@ enum group {
     GROUP_COUNT
 };
 
-/* An argument is tried this far, which covers the name of any encoding or mode. */
 enum {
-    LONGEST_OPTION = 32
+    /* An argument is tried this far, which covers the name of any encoding or mode. */
+    LONGEST_OPTION = 32,
+    /* Common names come early, and a table of all the rare ones would cost more than it saves. */
+    MOST_UNFITTING = 8192,
 };
 
 struct spelling {
@@ -25,7 +27,7 @@ struct spelling {
 struct glossary {
     VEC(struct spelling) spellings;
     struct setting any_of[GROUP_COUNT]; /* matches wherever one of the group may */
-    struct map fitting;                 /* the stanzas for each name that got past those */
+    struct map fitting; /* the stanzas for each name that got past those, or that is common */
 };
 
 /* Only `(?:` is safe: other groups bring numbers and options, and `\Q` quotes what follows. */
@@ -84,12 +86,15 @@ static struct stanzas stanzas_for(struct script *script, struct glossary *glossa
         may_fit[group] = matches(script, &glossary->any_of[group], name);
         any_may_fit |= may_fit[group];
     }
-    if (!any_may_fit || !reading_spend(script->reading, COST_OF_LEAD + name.len))
+    if (any_may_fit ? !reading_spend(script->reading, COST_OF_LEAD + name.len)
+                    : glossary->fitting.count >= MOST_UNFITTING)
         return (struct stanzas){0};
 
     struct arena *arena = script->reading->scan->arena;
     struct stanzas *fitting =
         MAP_ENSURE(arena, &glossary->fitting, str_copy(arena, name), struct stanzas);
+    if (!any_may_fit)
+        return *fitting;
     VEC_EACH (spelling, glossary->spellings)
         if (may_fit[spelling->group] && matches(script, spelling->pattern, name))
             VEC_PUSH(arena, fitting, spelling->stanza);
