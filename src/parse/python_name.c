@@ -51,9 +51,9 @@ static struct str ascii_for(uint32_t character)
 {
     for (size_t i = 0; i < COUNT_OF(runs) && runs[i].first <= character; i++) {
         const struct run *run = &runs[i];
-        if (character > run->last)
+        struct str all = character <= run->last ? str_from(run->spellings) : S("");
+        if (!all.len)
             continue;
-        struct str all = str_from(run->spellings);
         size_t start = (character - run->first) * run->width % all.len;
         return str_trim(str_slice(all, start, start + run->width));
     }
