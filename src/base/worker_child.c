@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #ifdef __linux__
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -17,7 +21,8 @@ enum {
     FAILURE_STATUS = 2,
     GRACE_SECONDS = 5,
     MOST_DESCRIPTORS = 1 << 16,
-    RESERVED_BYTES = 64 * 1024 * 1024
+    RESERVED_BYTES = 64 * 1024 * 1024,
+    REUSED_BYTES = 8 * 1024 * 1024
 };
 
 static void exit_at_once(void)
@@ -95,6 +100,15 @@ static void drop_descriptors(const struct grants *grants, int answer_fd, int mes
     close_from(fd);
 }
 
+/* Each file's scratch memory would go back to the kernel, only to be faulted in for the next. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, REUSED_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * REUSED_BYTES);
+#endif
+}
+
 void worker_child_main(const struct worker_job *job, pid_t parent, int answer_fd, int messages_fd)
 {
     forget_handlers();
@@ -104,6 +118,7 @@ void worker_child_main(const struct worker_job *job, pid_t parent, int answer_fd
     setlocale(LC_CTYPE, "C.UTF-8");
 
     char state = confine_process(&job->grants) ? WORKER_CONFINED : WORKER_UNCONFINED;
+    keep_freed_memory();
     struct arena arena = {0};
     arena_reserve(&arena, RESERVED_BYTES);
     if (file_write_fd(answer_fd, (struct str){&state, 1}) != 0 ||
