@@ -39,7 +39,7 @@ $(BUILD)/tests/support.a: $(SUPPORT)
 	@$(AR) qcs $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a $(BUILD)/librepoguard.a
-	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
+	@$(LINK_TEST) -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
 
 lint: lint-format lint-manual lint-portable lint-shell $(addprefix tidy/,$(SOURCES) $(TEST_SOURCES))
 

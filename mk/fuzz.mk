@@ -16,4 +16,4 @@ $(FUZZ)/fuzzer: $(FUZZ)/fuzzer.o $(FUZZ)/targets.o $(FUZZ_LIBRARIES)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
 
 $(FUZZ)/replay_test $(FUZZ)/write_seeds: %: %.o $(FUZZ)/seeds.o $(FUZZ)/targets.o $(FUZZ_LIBRARIES)
-	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
+	@$(LINK_TEST) -o $@ $^ $(LIBRARY_LIBS) $(TEST_LIBS) $(LDLIBS)
