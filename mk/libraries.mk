@@ -14,8 +14,11 @@ modules = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 ask = $(shell $(PKG_CONFIG) $(1) $(call modules,$(2)))
-LIBRARY_CFLAGS = $(call remember,LIBRARY_CFLAGS,$(call ask,--cflags,$(LIBRARIES)))
-LIBRARY_LIBS = $(call remember,LIBRARY_LIBS,$(call ask,--libs,$(LIBRARIES)))
+# libgit2 is not linked: src/tree/git/library.c loads it, from this folder.
+LIBGIT2_FOLDER = $(call ask,--variable=libdir,libgit2)
+LIBRARY_CFLAGS = $(call remember,LIBRARY_CFLAGS,$(call ask,--cflags,$(LIBRARIES)) \
+	-DLIBGIT2_FOLDER='"$(LIBGIT2_FOLDER)"')
+LIBRARY_LIBS = $(call remember,LIBRARY_LIBS,$(filter-out -lgit2,$(call ask,--libs,$(LIBRARIES))) -ldl)
 TEST_CFLAGS = $(call remember,TEST_CFLAGS,$(call ask,--cflags,$(TEST_LIBRARIES)))
 TEST_LIBS = $(call remember,TEST_LIBS,$(call ask,--libs,$(TEST_LIBRARIES)))
 

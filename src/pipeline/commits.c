@@ -5,7 +5,6 @@
 #include "pipeline/borrowed.h"
 #include "pipeline/examine.h"
 #include "pipeline/merge.h"
-#include "pipeline/repositories.h"
 #include "tree/git/census.h"
 #include "tree/git/commit.h"
 #include "tree/git/revision.h"
@@ -227,6 +226,11 @@ static struct str checked_out_id(const struct visit *visit)
     return head && visit->repository->has_checkout ? head->id : S("");
 }
 
+static bool is_only_commits(const struct repository *repository)
+{
+    return repository->is_target && !repository->has_checkout;
+}
+
 /* Returns why `rev` names no commit, or nothing. */
 static struct str visit_repository(struct tour *tour, const struct repository *repository)
 {
@@ -239,8 +243,7 @@ static struct str visit_repository(struct tour *tour, const struct repository *r
     struct str rev = repository->is_target ? job->choice.rev : S("");
     struct revision scanned =
         rev.len ? examine_rev(&visit, rev) : (struct revision){.id = checked_out_id(&visit)};
-    bool wants_all =
-        job->choice.all_refs || (repository->is_target && !repository->has_checkout && !rev.len);
+    bool wants_all = job->choice.all_refs || (is_only_commits(repository) && !rev.len);
     if (visit.refs.problem.cause)
         add_gap(&visit, S(""), visit.refs.problem, wants_all);
     if (wants_all && !scanned.mistake.len)
@@ -264,9 +267,17 @@ static bool refuse_rev(struct str *error, const struct commits_job *job, struct 
     return false;
 }
 
+bool commits_are_read(const struct commits_job *job)
+{
+    bool are_read = job->choice.rev.len || job->choice.all_refs;
+    VEC_EACH (repository, job->repositories)
+        are_read |= is_only_commits(repository);
+    return are_read;
+}
+
 bool commits_examine(struct report *report, struct str *error, const struct commits_job *job)
 {
-    struct repositories all = repositories_find(job->arena, job->tree, job->signatures);
+    struct repositories all = job->repositories;
     if (job->choice.rev.len && !(all.count && all.items[0].is_target))
         return refuse_rev(error, job, S("needs a git repository, and this is not the top of one"));
     if (job->choice.rev.len && !job->choice.all_refs) {

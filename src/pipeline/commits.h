@@ -4,8 +4,7 @@
 
 #include "model/report.h"
 #include "model/settings.h"
-#include "signatures/signatures.h"
-#include "tree/tree.h"
+#include "pipeline/repositories.h"
 
 struct commit_choice {
     struct str rev; /* if not empty, this commit takes the place of the work tree */
@@ -16,10 +15,14 @@ struct commits_job {
     struct arena *arena;
     struct tree *tree;    /* the listed target */
     struct str real_path; /* of the target, if it is a folder */
+    struct repositories repositories;
     struct signatures *signatures;
     struct scan_settings settings;
     struct commit_choice choice;
 };
+
+/* False if branches are only counted, which needs no libgit2. */
+bool commits_are_read(const struct commits_job *job);
 
 /* Adds to the report on the job's tree. False, with a message, if `rev` names no commit. */
 bool commits_examine(struct report *report, struct str *error, const struct commits_job *job);

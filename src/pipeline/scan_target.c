@@ -5,38 +5,65 @@
 #include "pipeline/answer.h"
 #include "pipeline/examine.h"
 #include "pipeline/target_worker.h"
+#include "tree/git/library.h"
 
 #include <string.h>
 
 /* Begins an answer that is no report, but a message about the user's request. */
 #define REFUSAL S("!")
+/* The answer of a worker that has to read commits, and was started without the library. */
+#define NEEDS_LIBGIT2 S("?")
 
 struct scan_job {
     const struct target *target;
     const struct scan_request *request;
 };
 
+static struct str scan_tree(struct arena *arena, struct tree *tree, const struct scan_job *job)
+{
+    const struct scan_request *request = job->request;
+    struct commits_job commits = {
+        .arena = arena,
+        .tree = tree,
+        .real_path = job->target->is_folder ? job->target->real_path : S(""),
+        .repositories = repositories_find(arena, tree, request->signatures),
+        .signatures = request->signatures,
+        .settings = request->settings,
+        .choice = request->commits,
+    };
+    if (commits_are_read(&commits) && !libgit2_is_loaded())
+        return NEEDS_LIBGIT2;
+    struct report report = examine_tree(arena, tree, request->signatures, request->settings);
+    struct str error;
+    return commits_examine(&report, &error, &commits) ? answer_of_report(arena, &report)
+                                                      : str_concat(arena, REFUSAL, error);
+}
+
 static struct str scan_in_worker(struct arena *arena, void *payload)
 {
     const struct scan_job *job = payload;
     struct tree *tree = tree_new(arena);
     target_list(tree, job->target);
-    struct report report =
-        examine_tree(arena, tree, job->request->signatures, job->request->settings);
-    struct commits_job commits = {
-        .arena = arena,
-        .tree = tree,
-        .real_path = job->target->is_folder ? job->target->real_path : S(""),
-        .signatures = job->request->signatures,
-        .settings = job->request->settings,
-        .choice = job->request->commits,
-    };
-    struct str error;
-    bool understood = commits_examine(&report, &error, &commits);
+    struct str answer = scan_tree(arena, tree, job);
     tree_close(tree);
-    if (!understood)
-        return str_concat(arena, REFUSAL, error);
-    return answer_of_report(arena, &report);
+    return answer;
+}
+
+/* A folder with nothing checked out is quick to list again. An archive may not be. */
+static bool run_worker(struct worker_result *result, struct arena *arena, struct scan_job *job)
+{
+    struct worker_job work = {.run = scan_in_worker,
+                              .payload = job,
+                              .activity = "Scanning",
+                              .seconds = LIMIT_WORKER_SECONDS};
+    struct commit_choice choice = job->request->commits;
+    if (job->target->is_folder && !choice.rev.len && !choice.all_refs) {
+        bool began = target_worker_run(result, arena, job->target, work);
+        if (!str_equal(result->answer, NEEDS_LIBGIT2))
+            return began;
+    }
+    libgit2_load();
+    return target_worker_run(result, arena, job->target, work);
 }
 
 bool scan_target(struct report *report, struct str *error, struct arena *arena,
@@ -50,12 +77,7 @@ bool scan_target(struct report *report, struct str *error, struct arena *arena,
         return false;
     }
     struct worker_result result;
-    bool began =
-        target_worker_run(&result, arena, &target,
-                          (struct worker_job){.run = scan_in_worker,
-                                              .payload = &(struct scan_job){&target, request},
-                                              .activity = "Scanning",
-                                              .seconds = LIMIT_WORKER_SECONDS});
+    bool began = run_worker(&result, arena, &(struct scan_job){&target, request});
     target_close(&target);
     if (!began || str_take(&result.answer, REFUSAL)) {
         struct str reason = began ? result.answer : result.problem.detail;

@@ -23,10 +23,10 @@
 #include "tree/archive.h"
 #include "tree/archive/context.h"
 #include "tree/archive/zip_index.h"
+#include "tree/git/library.h"
 #include "tree/git/listing.h"
 #include "tree/git/store.h"
 
-#include <git2.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -227,7 +227,8 @@ static void run_git_objects(struct arena *arena, struct str input)
 {
     /* Starting libgit2 costs far more than a run, so it is kept started between stores. */
     static bool has_started;
-    has_started = has_started || git_libgit2_init() > 0;
+    libgit2_load();
+    has_started = has_started || libgit2.git_libgit2_init() > 0;
 
     struct str commit = next_part(&input);
     struct memory_files files = {0};

@@ -5,10 +5,10 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "parse/git_config.h"
+#include "tree/git/library.h"
 #include "tree/outside_git.h"
 #include "tree/system.h"
 
-#include <git2.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -86,19 +86,20 @@ static void add_file(struct loader *loader, struct str path, size_t depth)
     /* A relative name would be looked up in the repository. */
     if (name[0] != '/' || stat(name, &status) != 0 || !S_ISREG(status.st_mode))
         return;
+    libgit2_load();
     if (!loader->has_started)
-        loader->has_started = git_libgit2_init() > 0;
+        loader->has_started = libgit2.git_libgit2_init() > 0;
 
     struct str files[LIMIT_GIT_INCLUDE_DEPTH + 1] = {0};
     files[depth] = path;
     git_config *file = NULL;
     git_config_iterator *entries = NULL;
-    if (loader->has_started && git_config_open_ondisk(&file, name) == 0 &&
-        git_config_iterator_new(&entries, file) == 0)
-        for (git_config_entry *entry; git_config_next(&entry, entries) == 0;)
+    if (loader->has_started && libgit2.git_config_open_ondisk(&file, name) == 0 &&
+        libgit2.git_config_iterator_new(&entries, file) == 0)
+        for (git_config_entry *entry; libgit2.git_config_next(&entry, entries) == 0;)
             add_entry(loader, files, entry, depth);
-    git_config_iterator_free(entries);
-    git_config_free(file);
+    libgit2.git_config_iterator_free(entries);
+    libgit2.git_config_free(file);
 }
 
 static bool is_true(struct str value)
@@ -182,7 +183,7 @@ struct user_config *user_config_load_for(struct arena *arena, struct str top)
     add_global_files(&loader);
     add_variables(&loader);
     if (loader.has_started)
-        git_libgit2_shutdown();
+        libgit2.git_libgit2_shutdown();
     return loader.config;
 }
 

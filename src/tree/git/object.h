@@ -3,8 +3,7 @@
 #define REPOGUARD_TREE_GIT_OBJECT_H
 
 #include "base/problem.h"
-
-#include <git2.h>
+#include "tree/git/library.h"
 
 enum {
     OBJECT_ID_BYTES = 20

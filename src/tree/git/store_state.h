@@ -2,9 +2,8 @@
 #ifndef REPOGUARD_TREE_GIT_STORE_STATE_H
 #define REPOGUARD_TREE_GIT_STORE_STATE_H
 
+#include "tree/git/library.h"
 #include "tree/git/store.h"
-
-#include <git2.h>
 
 struct commit_graph {
     struct str ids, rows;
