@@ -76,8 +76,27 @@ static inline bool code_is(const struct code *code, size_t index, const char *te
            memcmp(code->text.ptr + token.offset, text, strlen(text)) == 0;
 }
 
-/* The same for any word of a list such as "let const". */
-bool code_among(const struct code *code, size_t index, const char *words);
+/* For code_among. Of a literal list, the compiler leaves one comparison for each word. */
+__attribute__((always_inline)) static inline bool code_may_start_word(char c, const char *words)
+{
+    if (!__builtin_constant_p(strlen(words)))
+        return true;
+    bool starts = false;
+#pragma GCC unroll 64
+    for (size_t i = 0; i < strlen(words); i++)
+        starts |= (!i || words[i - 1] == ' ') && words[i] == c;
+    return starts;
+}
+
+bool code_search_words(const struct code *code, size_t index, const char *words);
+
+/* As code_is, for any word of a list such as "let const". */
+__attribute__((always_inline)) static inline bool code_among(const struct code *code, size_t index,
+                                                             const char *words)
+{
+    char initial = code_at(code, index).initial;
+    return initial && code_may_start_word(initial, words) && code_search_words(code, index, words);
+}
 
 /* What a string or a name means, with its escapes decoded. */
 struct str code_value(struct arena *arena, const struct code *code, size_t index);

@@ -14,11 +14,9 @@ static bool starts_with_word(const char *words, struct str word)
     return len == word.len && (words[len] == ' ' || !words[len]);
 }
 
-bool code_among(const struct code *code, size_t index, const char *words)
+bool code_search_words(const struct code *code, size_t index, const char *words)
 {
     char initial = code_at(code, index).initial;
-    if (!initial)
-        return false;
     for (const char *word = strchr(words, initial); word; word = strchr(word + 1, initial))
         if ((word == words || word[-1] == ' ') && starts_with_word(word, code_text(code, index)))
             return true;

@@ -13,13 +13,6 @@ struct cursor script_inside(const struct script *script, size_t bracket)
     return (struct cursor){bracket + 1, code_at(&script->code, bracket).partner};
 }
 
-bool script_take(const struct script *script, struct cursor *cursor, const char *words)
-{
-    bool found = cursor->at < cursor->end && code_among(&script->code, cursor->at, words);
-    cursor->at += found;
-    return found;
-}
-
 size_t script_find(const struct script *script, struct cursor cursor, const char *words)
 {
     while (cursor.at < cursor.end && !code_among(&script->code, cursor.at, words))

@@ -260,7 +260,14 @@ struct item *script_read_list(struct script *script, struct cursor cursor);
 /* What lies between a bracket and its partner. */
 struct cursor script_inside(const struct script *script, size_t bracket);
 /* Moves past the next token if it is one of the words. */
-bool script_take(const struct script *script, struct cursor *cursor, const char *words);
+__attribute__((always_inline)) static inline bool
+script_take(const struct script *script, struct cursor *cursor, const char *words)
+{
+    bool found = cursor->at < cursor->end && code_among(&script->code, cursor->at, words);
+    cursor->at += found;
+    return found;
+}
+
 /* The first of the words outside brackets, or the cursor's end. */
 size_t script_find(const struct script *script, struct cursor cursor, const char *words);
 
