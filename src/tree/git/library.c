@@ -3,6 +3,7 @@
 #include "base/fatal.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 /* The whole path, since a search for a bare name can end in the current folder: the sender's. */
 #ifdef __APPLE__
@@ -13,11 +14,15 @@
 
 struct libgit2 libgit2;
 
+/* The loader's own words may name only a library that libgit2 needs. */
 static void *required(void *found)
 {
-    if (!found)
-        fatal(dlerror());
-    return found;
+    if (found)
+        return found;
+    char message[512];
+    snprintf(message, sizeof message, "cannot load libgit2 " LIBGIT2_SOVERSION "; install it (%s)",
+             dlerror());
+    fatal(message);
 }
 
 void libgit2_load(void)
