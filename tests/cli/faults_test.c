@@ -325,7 +325,7 @@ TEST(a_missing_libgit2_fails_only_what_needs_it)
     static const struct command needy[] = {
         {"scan --all-refs", .own_failure = 2}, {"scan ../bare", .own_failure = 2},
         {"approve ../bare", .own_failure = 2}, {"git-args", .own_failure = 2},
-        {"git status", .own_failure = 125},
+        {"git status", .own_failure = 125},    {"run -- echo started", .own_failure = 125},
     };
     start_afresh();
     scratch_must(folder, "git clone -q --bare t bare && git config -f home/.gitconfig user.name a");
