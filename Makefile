@@ -15,10 +15,12 @@ PKG_CONFIG ?= pkg-config
 remember = $(eval $(1) := $$(2))$(2)
 
 # Optimizing across files makes a scan some 7% quicker. The objects hold plain code as well, so
-# that each test program still links in a moment.
+# that each test program still links in a moment. A recent clang takes the flags too, but then needs
+# a plugin for the linker that it may come without.
 WHOLE_PROGRAM_FLAGS := -flto=auto -ffat-lto-objects -fno-plt
-WHOLE_PROGRAM = $(call remember,WHOLE_PROGRAM,$(shell \
-	$(CC) -Werror $(WHOLE_PROGRAM_FLAGS) -E -x c /dev/null >/dev/null 2>&1 && echo $(WHOLE_PROGRAM_FLAGS)))
+WHOLE_PROGRAM = $(call remember,WHOLE_PROGRAM,$(shell echo __clang__ | \
+	$(CC) -Werror $(WHOLE_PROGRAM_FLAGS) -E -x c - 2>/dev/null | grep -q '^__clang__$$' && \
+	echo $(WHOLE_PROGRAM_FLAGS)))
 
 include mk/hardening.mk
 include mk/libraries.mk
