@@ -80,20 +80,20 @@ def link_work_among_twins(root: Path) -> None:
 
 @past("LIMIT_GLOB_WORK")
 def glob_work(root: Path) -> Path:
-    files = [tar_member(f"shared/{i}/a") for i in range(5000)]
-    links = [tar_member(f"{i}/.claude/skills", link="../../shared") for i in range(5000)]
+    files = [tar_member(f"common/{i}/a") for i in range(5000)]
+    links = [tar_member(f"{i}/.claude/skills", link="../../common") for i in range(5000)]
     return write_tar(root / "a.tar", files + links)
 
 
 @past("LIMIT_GLOB_WORK")
 def glob_work_on_long_names(root: Path) -> Path:
-    files = [tar_member(f"shared/{i:a>240}") for i in range(10000)]
-    links = [tar_member(f"{i}/.github/workflows", link="../../shared") for i in range(5000)]
+    files = [tar_member(f"common/{i:a>240}") for i in range(10000)]
+    links = [tar_member(f"{i}/.github/workflows", link="../../common") for i in range(5000)]
     return write_tar(root / "a.tar", files + links)
 
 
 @past("LIMIT_CLAIMS")
 def settings_under_many_names(root: Path) -> Path:
-    files = [tar_member(f"shared/{i}.md", b"Be brief.") for i in range(1000)]
-    links = [tar_member(f"{i}/.claude/commands", link="../../shared") for i in range(1000)]
+    files = [tar_member(f"common/{i}.md", b"Be brief.") for i in range(1000)]
+    links = [tar_member(f"{i}/.claude/commands", link="../../common") for i in range(1000)]
     return write_tar(root / "a.tar", files + links)

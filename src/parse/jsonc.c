@@ -189,7 +189,7 @@ static struct ancestry ancestry_of(const struct doc *value)
 static void add_visible_members(struct doc *copy, struct arena *arena, const struct doc *value)
 {
     const struct doc *prototype = ancestry_of(value).prototype;
-    if (doc_is(prototype, DOC_MAP))
+    if (prototype && prototype->kind == DOC_MAP)
         add_visible_members(copy, arena, prototype);
     VEC_EACH (member, value->members)
         if (!is_prototype(member))

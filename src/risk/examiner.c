@@ -112,8 +112,9 @@ static void read_source(struct reading *reading, const struct source *source)
 
     if (!launch->language && !launch->code.len)
         launch->language = language_of_file(scan->signatures, launch->file.path, reading->text);
-    if (readers[launch->language] && !is_native(reading))
-        readers[launch->language](reading);
+    language_reader *reader = readers[launch->language];
+    if (reader && !is_native(reading))
+        reader(reading);
     note_pattern_limit(reading);
 }
 

@@ -83,11 +83,11 @@ struct trail follow_handoff(struct follower *follower, struct arena *arena,
     struct walk walk = {
         .follower = follower, .scan = follower->examiner.scan, .arena = arena, .handoff = handoff};
     follower->trails++;
-    VEC_EACH (launch, handoff->launches)
+    for (size_t i = handoff->launches.count; i > 0; i--) {
+        const struct launch *launch = &handoff->launches.items[i - 1];
         follower->steps += 1 + launch->code.len / CODE_BYTES_PER_STEP;
-    for (size_t i = handoff->launches.count; i > 0; i--)
-        VEC_PUSH(arena, &walk.pending,
-                 (struct pending){&handoff->launches.items[i - 1], NULL, NO_STOP});
+        VEC_PUSH(arena, &walk.pending, (struct pending){launch, NULL, NO_STOP});
+    }
     while (walk.pending.count && within_limits(&walk))
         visit(&walk, walk.pending.items[--walk.pending.count]);
     return walk.trail;

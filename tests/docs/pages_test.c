@@ -28,7 +28,7 @@ static struct str anchor_of(struct str heading)
     struct buf anchor = {.arena = test_arena()};
     for (size_t i = 0; i < heading.len; i++)
         if (char_is_word(heading.ptr[i]) || char_in(heading.ptr[i], "- "))
-            buf_add_byte(&anchor, heading.ptr[i] == ' ' ? '-' : char_lower(heading.ptr[i]));
+            buf_add_byte(&anchor, (char)(heading.ptr[i] == ' ' ? '-' : char_lower(heading.ptr[i])));
     return buf_str(&anchor);
 }
 

@@ -220,17 +220,17 @@ TEST(nothing_to_report_is_one_line_or_an_empty_run)
 
 TEST(a_scan_of_several_targets_is_one_document_that_admits_a_missing_one)
 {
-    scratch_write(repository, "linked/shared.json",
+    scratch_write(repository, "linked/common.json",
                   S("{\"tasks\": [{\"command\": \"true\","
                     " \"runOptions\": {\"runOn\": \"folderOpen\"}}]}"));
     scratch_must(repository,
-                 "cd linked && mkdir .vscode && ln -s ../shared.json .vscode/tasks.json");
+                 "cd linked && mkdir .vscode && ln -s ../common.json .vscode/tasks.json");
     struct outcome outcome = scratch_run(repository, "repoguard scan --format sarif app linked no");
     assert_int_equal(outcome.status, 2);
     struct parsed parsed = json_parse_strict(test_arena(), outcome.out);
     assert_int_equal(parsed.problem.cause, CAUSE_NONE);
     const struct doc *run = at(parsed.roots.items[0], "runs/0");
-    assert_at(run, "results/0/locations/0/" URI, "linked/shared.json");
+    assert_at(run, "results/0/locations/0/" URI, "linked/common.json");
     assert_at(run, "invocations/0/executionSuccessful", "false");
     assert_str(scratch_run(repository, "repoguard scan --format sarif no").out, "");
 }

@@ -25,8 +25,11 @@ static bool toss(uint64_t *seed)
 static const char *one_of(uint64_t *seed, const char *choices)
 {
     struct strs list = {0};
-    for (struct str choice, rest = str_from(choices); str_next_field(&choice, &rest, '|');)
+    struct str choice, rest = str_from(choices);
+    do {
+        str_cut(&choice, &rest, rest, '|');
         VEC_PUSH(test_arena(), &list, choice);
+    } while (rest.len);
     return str_cstring(test_arena(), list.items[test_random(seed, list.count)]);
 }
 

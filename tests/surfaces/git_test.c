@@ -50,8 +50,8 @@ TEST(a_git_directory_that_does_not_point_back_is_a_gap)
 TEST(many_git_directories_that_share_a_large_config_meet_the_limit)
 {
     const char *folder = scratch_folder();
-    scratch_must(folder, "mkdir shared && yes '[a] k' | head -n 20000 >shared/config && "
-                         "for n in $(seq 30); do mkdir $n && echo ../shared >$n/commondir && "
+    scratch_must(folder, "mkdir common && yes '[a] k' | head -n 20000 >common/config && "
+                         "for n in $(seq 30); do mkdir $n && echo ../common >$n/commondir && "
                          "echo 'ref: refs/heads/main' >$n/HEAD; done");
     struct outcome outcome = scan(folder, ".");
     assert_int_equal(outcome.status, 3);

@@ -117,7 +117,8 @@ static struct str member(const char *name, char type, size_t size, struct str co
     memset(bytes + 148, ' ', 8);
     bytes[156] = type;
     bytes[157] = char_in(type, "12") ? 'a' : '\0';
-    memcpy(bytes + 257, "ustar\00000", 8);
+    snprintf(bytes + 257, 6, "ustar");
+    memset(bytes + 263, '0', 2);
     unsigned sum = 0;
     for (size_t i = 0; i < 512; i++)
         sum += (unsigned char)bytes[i];

@@ -117,7 +117,7 @@ static struct value command_of(struct script *script, struct value program, cons
 
 static bool run(struct script *script, struct value command, size_t offset)
 {
-    if (!reading_spend(script->reading, 2 * COST_OF_COMMAND))
+    if (!reading_spend(script->reading, (size_t)2 * COST_OF_COMMAND))
         return false;
     if (command.items)
         command = command_of(script, command, NULL);

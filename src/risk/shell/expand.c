@@ -103,7 +103,7 @@ static void add_variable(struct expansion *expansion, const struct shell_part *p
 {
     struct str name, subscript;
     str_cut(&name, &subscript, part->text, '[');
-    run_pay(expansion->run, 2 * COST_OF_WORD);
+    run_pay(expansion->run, (size_t)2 * COST_OF_WORD);
     if (str_is(name, "@") || str_is(name, "*"))
         add_arguments(expansion, part);
     else if (!name.len && str_is(part->modifier, "/")) /* an editor's path separator */

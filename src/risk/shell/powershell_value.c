@@ -122,7 +122,7 @@ static struct str walk_members(struct walker *walker, struct str value)
 
 struct str powershell_primary(struct walker *walker)
 {
-    run_pay(walker->run, 2 * COST_OF_WORD);
+    run_pay(walker->run, (size_t)2 * COST_OF_WORD);
     struct str closer = powershell_take_quote(&walker->rest);
     if (closer.len)
         return walk_members(walker, powershell_text(walker, closer));

@@ -71,8 +71,8 @@ struct str image_stage_resolve(const struct image_stage *stage, struct str path)
         const struct str *target = hops < LIMIT_LINK_HOPS ? link_at(stage, next) : NULL;
         if (target) {
             hops++;
-            rest = joined(stage, *target, rest);
             reached = str_starts(*target, S("/")) ? S("") : reached;
+            rest = joined(stage, *target, rest);
         } else if (char_is_digit(part.ptr[0]) && host_path_is_descriptor(stage->scan, next)) {
             return joined(stage, next, rest);
         } else {

@@ -104,7 +104,7 @@ static void begin_records(struct tar_watch *watch, char type, uint64_t size)
 {
     watch->extensions.pax_headers += type != 'g';
     watch->is_ambiguous |= size > LIMIT_FILE_BYTES;
-    watch->pax_type = size ? type : '\0';
+    watch->pax_type = (char)(size ? type : '\0');
     watch->records_size = (size_t)size;
     watch->records.arena = &watch->arena;
     watch->records.len = 0;

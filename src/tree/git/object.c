@@ -111,7 +111,7 @@ struct problem object_from_pack(struct object *object, struct arena *arena, stru
     struct str rest = str_skip(pack, (size_t)offset);
     unsigned first = take_byte(&rest);
     uint64_t size = (first & MORE ? take_size(&rest) << 4 : 0) | (first & 0xf);
-    int type = first >> 4 & 7;
+    int type = (int)(first >> 4 & 7);
     if (type == OFFSET_DELTA_TYPE) {
         object->form = OBJECT_OFFSET_DELTA;
         object->base_offset = offset - take_distance(&rest);

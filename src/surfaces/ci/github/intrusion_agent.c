@@ -85,10 +85,11 @@ bool ci_examine_agent_action(const struct ci_visit *visit)
     struct buf told = {.arena = visit->scratch};
     VEC_EACH (input, step->inputs) {
         struct str name = str_lower(visit->scratch, input->name);
+        bool is_prompt = str_ends(name, S("prompt"));
         struct str line =
             str_format(visit->scratch, "\n%.*s=%.*s", STR_ARG(name), STR_ARG(input->value.text));
         buf_add(&told, line);
-        buf_add(&settings, str_ends(name, S("prompt")) ? S("") : line);
+        buf_add(&settings, is_prompt ? S("") : line);
         if (ci_is_outsider_text(input->value))
             agent.given = input->value;
     }
